@@ -1,0 +1,127 @@
+"""The modes of testing, and the commands that build a program in each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from .kernel import weighted
+from .pipelines import random_pipeline
+from .program import PROGRAM_FILE, Program
+
+Command = list[str]
+
+DRIVER_SOURCES = [Path(__file__).with_name(name) for name in ("driver.c", "driver.h")]
+DRIVER_OBJECT, REMARKS_FILE = "driver.o", "remarks.yaml"
+DEFAULT_MODES = {"planner": 2, "eager": 3, "small-caches": 3, "steps": 4}
+MODES = (*DEFAULT_MODES, "threads", "threaded-steps", "sanitize")
+THREAD_COUNTS = (1, 2, 3, 8)
+SMALL_CACHES = ["-weft-l1-bytes=1024", "-weft-l2-bytes=8192"]
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all",
+              "-Werror=uninitialized", "-Werror=return-type"]
+# What the host must have to run each target.
+TARGET_FEATURES: dict[str, set[str]] = {
+    "x86-64": {"sse2", "lm"}, "x86-64-v2": {"sse4_2", "popcnt"},
+    "x86-64-v3": {"avx2", "fma", "bmi2"}, "native": set()}
+
+
+def host_targets() -> list[str]:
+    cpuinfo = Path("/proc/cpuinfo")
+    features = set(cpuinfo.read_text().split()) if cpuinfo.exists() else set()
+    return [target for target, needed in TARGET_FEATURES.items() if needed <= features]
+
+
+@dataclass(frozen=True)
+class Toolchain:
+    cc: Command
+    opt: Command
+    plugin: Path
+    cflags: list[str]
+    weft_flags: list[str]
+    compile_seconds: int
+    run_seconds: int
+
+    def driver(self) -> Command:
+        return [*self.cc, "-O2", "-fno-strict-aliasing", "-c", "driver.c", "-o", DRIVER_OBJECT]
+
+
+@dataclass(frozen=True)
+class Build:
+    """Commands that leave an executable in the current folder."""
+
+    executable: str
+    commands: list[Command]
+    thread_counts: Sequence[int] = (1,)
+
+
+class Configuration:
+    """One batch's mode and flags, drawn from its number so that one seed can be rerun alone."""
+
+    def __init__(self, tools: Toolchain, batch: int, modes: Sequence[str],
+                 targets: Sequence[str]) -> None:
+        rng = Random(f"configuration {batch}")
+        self.tools = tools
+        self.mode = weighted(rng, {mode: DEFAULT_MODES.get(mode, 3) for mode in modes})
+        self._threads = self.mode in ("threads", "threaded-steps")
+        self._steps = self.mode in ("steps", "threaded-steps")
+        self._level = rng.choice(("-O0", "-O1", "-O2") if self._steps else ("-O2", "-O3"))
+        self._final_level = rng.choice(("-O0", "-O2"))
+        self._cc = [*tools.cc, f"-march={rng.choices(targets)[0]}",
+                    f"-ffp-contract={rng.choice(('on', 'on', 'off'))}",
+                    "-Wno-everything", *tools.cflags]
+        small_caches, wide = rng.random() < 0.5, rng.random() < 0.2
+        self._weft = ["-weft-verify", "-weft-count=weft_runs"]
+        if self.mode != "planner":
+            self._weft.append("-weft-eager")
+        if self.mode == "small-caches" or (small_caches and (self._steps or self._threads)):
+            self._weft += SMALL_CACHES
+        if self.mode == "threads":
+            self._weft.append("-weft-parallel")
+        if wide:
+            self._weft.append("-weft-vector-bits=512")
+        self._weft += tools.weft_flags
+
+    def reference(self) -> Build:
+        """Cheap to build. Rounding may rarely differ, so `plain` has the last word."""
+        return self._link("reference", ["-O0", PROGRAM_FILE])
+
+    def sanitized(self) -> Build:
+        return self._link("sanitized", ["-O0", *SANITIZERS, PROGRAM_FILE])
+
+    def plain(self) -> Build:
+        """The build under test, without Weft."""
+        if self._steps:
+            return self._link("plain", [self._final_level, "input.ll"], self._emit_ir())
+        return self._link("plain", [self._level, PROGRAM_FILE])
+
+    def tested(self, programs: Sequence[Program]) -> Build:
+        if self.mode == "sanitize":
+            return self.sanitized()
+        plugin = self.tools.plugin
+        if self._steps:
+            passes = [step for p in programs for step in random_pipeline(p, self._threads)]
+            commands = [*self._emit_ir(), [
+                *self.tools.opt, f"-load-pass-plugin={plugin}", *self._weft,
+                f"-passes={','.join(passes)}", f"-pass-remarks-output={REMARKS_FILE}",
+                "-pass-remarks-filter=weft", "-S", "input.ll", "-o", "weft.ll"]]
+            inputs = [self._final_level, "weft.ll"]
+        else:
+            commands = [[
+                *self._cc, self._level, f"-fpass-plugin={plugin}",
+                *(word for flag in self._weft for word in ("-mllvm", flag)),
+                f"-foptimization-record-file={REMARKS_FILE}", "-foptimization-record-passes=weft",
+                "-fno-crash-diagnostics", "-c", PROGRAM_FILE, "-o", "weft.o"]]
+            inputs = ["weft.o"]
+        build = self._link("weft", inputs + ["-fopenmp"] * self._threads, commands)
+        return Build("weft", build.commands, THREAD_COUNTS) if self._threads else build
+
+    def _emit_ir(self) -> list[Command]:
+        emit = [*self._cc, self._level, "-S", "-emit-llvm", PROGRAM_FILE, "-o", "input.ll"]
+        if self._level != "-O0":
+            return [emit + ["-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops"]]
+        return [emit + ["-Xclang", "-disable-O0-optnone"],
+                [*self.tools.opt, "-passes=mem2reg", "-S", "input.ll", "-o", "input.ll"]]
+
+    def _link(self, executable: str, inputs: list[str], before: Sequence[Command] = ()) -> Build:
+        return Build(executable,
+                     [*before, [*self._cc, *inputs, DRIVER_OBJECT, "-lm", "-o", executable]])

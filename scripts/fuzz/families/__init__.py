@@ -1,0 +1,36 @@
+"""The families of kernels. Each is a function that writes one into a `Kernel`."""
+
+from collections.abc import Callable
+
+from ..kernel import Kernel
+from . import freeform, products, recurrences, searches, solvers, stencils, sweeps
+
+# How often each is drawn.
+FAMILIES: dict[Callable[[Kernel], None], int] = {
+    freeform.freeform: 30,
+    products.matrix_product: 11,
+    products.row_product: 4,
+    products.contraction: 2,
+    products.convolution: 3,
+    solvers.substitution: 3,
+    solvers.cholesky: 2,
+    solvers.elimination: 2,
+    solvers.triangular_product: 2,
+    solvers.pivot_relaxation: 2,
+    stencils.two_arrays: 5,
+    stencils.swapped_pointers: 2,
+    stencils.rotating_planes: 2,
+    stencils.in_place: 3,
+    recurrences.row_filter: 3,
+    recurrences.wavefront: 3,
+    recurrences.alignment: 2,
+    recurrences.intervals: 1,
+    sweeps.pipeline: 4,
+    sweeps.matrix_vector: 4,
+    sweeps.transpose: 3,
+    sweeps.indirect: 3,
+    sweeps.sparse_rows: 1,
+    searches.bisection: 1,
+    searches.descent: 1,
+    searches.convergence: 1,
+}

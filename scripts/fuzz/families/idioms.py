@@ -1,0 +1,69 @@
+"""Fragments that several families share, each with several spellings."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from ..arrays import Array, Layout
+from ..kernel import Kernel
+from ..sizes import Size
+
+Row = tuple[Array, str]
+
+
+@contextmanager
+def running(k: Kernel, cell: str, reset: bool = False) -> Iterator[str]:
+    """Where to accumulate a value that ends in `cell`: the cell itself, or a scalar."""
+    first = k.rng.choice(("0", k.math.initial())) if reset else cell
+    if k.chance(0.5):
+        total = k.scalar(first)
+        yield total
+        k.assign(cell, total)
+    else:
+        if reset:
+            k.assign(cell, first)
+        yield cell
+
+
+@contextmanager
+def along(k: Kernel, length: Size, rows: Sequence[Row]) -> Iterator[list[str]]:
+    """A loop over the elements of some rows, by subscript or by bumped pointers."""
+    if k.layout == Layout.STRUCTS or not k.chance(0.25):
+        with k.loop(length) as j:
+            yield [array(i, j) for array, i in rows]
+        return
+    pointers = [k.scalar(f"&{array.spell(i, 0)}", f"{array.element.name} *") for array, i in rows]
+    end = k.scalar(f"{pointers[0]} + {length}", f"{rows[0][0].element.name} *")
+    bumps = ", ".join(f"{pointer}++" for pointer in pointers)
+    header = f"for (; {pointers[0]} {k.rng.choice(('<', '!='))} {end}; {bumps}) {{"
+    with k.repeat(header, "}", pointers[0], length):
+        yield [f"(*{pointer})" for pointer in pointers]
+
+
+def clear_row(k: Kernel, array: Array, i: str, length: Size) -> None:
+    if k.layout != Layout.STRUCTS and k.chance(0.5):
+        first = array.spell(i, 0)
+        k.line(f"__builtin_memset(&{first}, 0, {length} * sizeof {first});")
+    else:
+        with along(k, length, [(array, i)]) as (cell,):
+            k.assign(cell, "0")
+
+
+def copy_row(k: Kernel, target: Array, source: Array, i: str, length: Size) -> None:
+    if k.layout != Layout.STRUCTS and target.element == source.element and k.chance(0.5):
+        k.may_overlap = False
+        first = target.spell(i, 0)
+        k.line(f"__builtin_memcpy(&{first}, &{source.spell(i, 0)}, {length} * sizeof {first});")
+    else:
+        with along(k, length, [(target, i), (source, i)]) as (to, value):
+            k.assign(to, value)
+
+
+class Matrix:
+    """A two-dimensional array that is sometimes stored transposed."""
+
+    def __init__(self, k: Kernel, rows: Size, columns: Size, fill: str = "RANDOM") -> None:
+        self._order = -1 if k.chance(0.3) else 1
+        self._array = k.array(*(rows, columns)[::self._order], fill=fill)
+
+    def __call__(self, i: object, j: object) -> str:
+        return self._array(*(i, j)[::self._order])
