@@ -1,0 +1,105 @@
+// The body of a register tile as straight-line code. Cost prices it and CodeGen emits it.
+//
+// Building it does the scalar replacement: a cell is loaded once, a stored value is used from its
+// register, a cell that the stream does not move becomes an accumulator, and a value that the
+// next iteration reads is carried to it. Rows that the lanes cut across are transposed in blocks.
+#ifndef WEFT_PLAN_REGISTERTILE_H
+#define WEFT_PLAN_REGISTERTILE_H
+
+#include "weft/Plan/Frame.h"
+#include "weft/Plan/Storage.h"
+
+namespace weft {
+
+/// Accesses whose subscripts differ by constants, so that it is known which of them meet.
+struct Family {
+  Location Where;
+  /// One member; a cell's offset is counted from the cell that it names at the tile's origin.
+  unsigned Piece = 0;
+  const Access *Leader = nullptr;
+  /// How the subscripts change along each of the piece's loops.
+  llvm::SmallVector<Point, 8> Steps = {};
+  Point LeaderOffset{}, StreamStep{}, LaneStep{};
+  bool IsWritten = false, IsCached = true, IsTemporary = false;
+};
+
+/// One statement at one point of the tile, for one vector of lanes.
+struct Instance {
+  unsigned Piece = 0, Lanes = 1;
+  /// Its offset along each loop inside the stream, and along the stream.
+  Point At{};
+  int64_t StreamAt = 0;
+  /// The same offset, in the statement's counters.
+  Point Counters{};
+};
+
+using OpId = unsigned;
+constexpr OpId NoOp = ~0U;
+
+struct TileOp {
+  enum KindType : uint8_t {
+    Leaf,      ///< Source, which is invariant or an index.
+    Compute,   ///< Source, applied to Inputs.
+    Splat,     ///< Inputs[0] in every lane.
+    Shuffle,   ///< Lane i is lane Picks[i] of Inputs[i].
+    Load,      ///< The cells from Offset on, or at the address Inputs[0].
+    LoadBlock, ///< Lanes by Lanes cells from Offset on, along the lanes and the stream.
+    Column,    ///< Stream step Picks[0] of the block Inputs[0].
+    Carried, ///< Next, from the iteration before; at first, the lanes Picks of the cells at Offset.
+    Store,   ///< Inputs[0] to the cells from Offset on, or to the address Inputs[1].
+    StoreBlock, ///< One input for each stream step.
+  };
+  KindType Kind = Leaf;
+  unsigned Lanes = 1;
+  llvm::Type *Type = nullptr;
+  const Expr *Source = nullptr;
+  llvm::SmallVector<OpId, 3> Inputs = {};
+  llvm::SmallVector<unsigned, 2> Picks = {};
+  /// It takes effect only in lanes where this is true.
+  OpId Guard = NoOp, Next = NoOp;
+  const Access *Memory = nullptr;
+  unsigned Family = 0;
+  Point Offset{};
+  /// The instances that need it, for the mask of a partial tile; the first made it.
+  llvm::SmallVector<unsigned, 2> Users = {};
+  /// It runs once: before the stream loop, or for a store, after it.
+  bool IsInvariant = false;
+  bool IsLive = false;
+};
+
+struct RegisterTile {
+  unsigned StreamDepth = 0;
+  /// Stream iterations that one pass through the body does.
+  int64_t Window = 1;
+  std::vector<Frame> Frames;
+  std::vector<Family> Families;
+  std::vector<Instance> Instances;
+  /// Inputs come before their users. Only the live ones matter.
+  std::vector<TileOp> Ops;
+  /// A condition that is the same throughout the tile; nothing runs unless it holds.
+  const Expr *Premise = nullptr;
+
+  /// Whether running some iterations a second time changes nothing.
+  bool isIdempotent() const;
+};
+
+/// The families of the innermost loop \p Text; fails if a piece has no frame.
+std::optional<RegisterTile> findFamilies(const Nest &N, Pieces Text);
+/// The family of \p A in piece number \p Index, and its offset there.
+std::pair<unsigned, Point> familyOf(const RegisterTile &Tile, Pieces Text, unsigned Index,
+                                    const Access &A);
+/// A tile for masks has a window of one, and carries only accumulators.
+std::optional<RegisterTile> buildRegisterTile(const Nest &N, Pieces Text, bool ForMasks = false);
+
+/// Whether \p L, a loop inside the stream of \p P, is a window of the stream itself.
+inline bool followsStream(const Piece &P, const Level &L) {
+  return L.Value == P.Levels[P.streamDepth()].Value;
+}
+/// Whether partial tiles run under masks; otherwise they run as `unjammed` says.
+bool usesMasks(Pieces Text);
+/// \p Text with the loops across the stream moved back outside it.
+std::vector<Piece> unjammed(Pieces Text);
+
+} // namespace weft
+
+#endif

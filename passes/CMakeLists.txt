@@ -1,0 +1,99 @@
+add_library(Weft MODULE
+  Analysis/Dependences.cpp
+  Analysis/Legality.cpp
+  Analysis/Overlap.cpp
+  CodeGen/Builder.cpp
+  CodeGen/CopyLoops.cpp
+  CodeGen/Emit.cpp
+  CodeGen/Guard.cpp
+  CodeGen/Loops.cpp
+  CodeGen/Memory.cpp
+  CodeGen/Outline.cpp
+  CodeGen/PlainLoops.cpp
+  CodeGen/RowTables.cpp
+  CodeGen/TileLoops.cpp
+  CodeGen/TileOps.cpp
+  Cost/CostModel.cpp
+  Cost/Memory.cpp
+  Cost/TilePrice.cpp
+  Cost/Window.cpp
+  Driver/Directives.cpp
+  Driver/Pipeline.cpp
+  Driver/Plugin.cpp
+  Model/Accumulators.cpp
+  Model/Arithmetic.cpp
+  Model/Assumptions.cpp
+  Model/Build.cpp
+  Model/Conditions.cpp
+  Model/Delinearize.cpp
+  Model/Expr.cpp
+  Model/Integers.cpp
+  Model/Nest.cpp
+  Model/Regions.cpp
+  Model/Scalars.cpp
+  Model/Shapes.cpp
+  Model/Statements.cpp
+  Model/Trace.cpp
+  Model/TraceControl.cpp
+  Model/TraceInstructions.cpp
+  Model/TraceLoops.cpp
+  Plan/Families.cpp
+  Plan/Frame.cpp
+  Plan/Plan.cpp
+  Plan/RegisterTile.cpp
+  Plan/Step.cpp
+  Plan/Storage.cpp
+  Plan/Syntax.cpp
+  Planner/Blocking.cpp
+  Planner/Facts.cpp
+  Planner/Forced.cpp
+  Planner/Fusion.cpp
+  Planner/Planner.cpp
+  Planner/RegisterTiles.cpp
+  Planner/Search.cpp
+  Report/Remarks.cpp
+  Support/Isl.cpp
+  Support/Machine.cpp
+  Support/Options.cpp
+  Support/Poly.cpp
+  Support/SourceNames.cpp
+  Transform/Align.cpp
+  Transform/ArrayCopy.cpp
+  Transform/Distribute.cpp
+  Transform/Fuse.cpp
+  Transform/Interchange.cpp
+  Transform/Skew.cpp
+  Transform/Split.cpp
+  Transform/Steps.cpp
+  Transform/Tile.cpp
+  Transform/UnrollJam.cpp
+)
+set_target_properties(Weft PROPERTIES
+  PREFIX ""
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+  CXX_STANDARD 20
+  CXX_EXTENSIONS OFF
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+target_include_directories(Weft PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(Weft SYSTEM PRIVATE ${Polly_INCLUDE_DIRS})
+separate_arguments(llvm_definitions NATIVE_COMMAND ${LLVM_DEFINITIONS})
+target_compile_options(Weft PRIVATE ${llvm_definitions} -Wall -fno-exceptions
+  # libstdc++ 12 uses its own deprecated functions in std::stable_sort.
+  -Wno-deprecated-declarations
+  $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
+  $<$<BOOL:${WEFT_WERROR}>:-Werror>
+  # Most of Weft's time goes to isl, so more than -O1 only slows its own build.
+  $<$<CONFIG:Release>:-O1>)
+target_compile_definitions(Weft PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+target_precompile_headers(Weft PRIVATE Precompiled.h)
+
+# libLLVM exports Polly and isl. Linking libPolly.a as well would register its options twice.
+target_link_libraries(Weft PRIVATE LLVM)
+if(WEFT_SANITIZE)
+  target_compile_options(Weft PRIVATE -fsanitize=address,undefined -fno-sanitize=vptr
+    -fno-sanitize-recover=all -gline-tables-only -UNDEBUG)
+  target_link_options(Weft PRIVATE -fsanitize=address,undefined -shared-libsan)
+else()
+  target_link_options(Weft PRIVATE LINKER:-z,defs)
+endif()

@@ -1,0 +1,184 @@
+#include "weft/CodeGen/Emit.h"
+#include "Guard.h"
+#include "Loops.h"
+#include "Outline.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/SSAUpdater.h"
+
+using namespace llvm;
+
+namespace weft {
+
+/// Fills the new function. It returns false, having changed nothing, if the guard fails.
+static void emitBody(Builder &B, const Plan &P, const Machine &Core, const Options &Opts,
+                     ArrayRef<Value *> Slots) {
+  const Nest &N = B.N;
+  B.locate(N.Where.location());
+  B.computeInvariantsAtEntry();
+  BasicBlock *Failed = B.newBlock("weft.failed");
+  Guard Tests(B, Failed);
+  Memory Cells(B);
+  LoopEmitter Loops(B, Cells, Core);
+  Tests.checkParameters();
+  Tests.checkArrays();
+  Tests.reserveRowTables(Cells);
+  Loops.reserveBuffers(P);
+  B.HasFailed |= Cells.usesHeap() && !Core.CanAllocate;
+  Tests.require(Cells.allocate(2 * int64_t(std::max(Opts.CopyMaxBytes, 4U << 20))));
+
+  Value *AreRowsApart = Tests.inspectRows(Cells);
+  B.ifThen(AreRowsApart, [&] {
+    Loops.emit(P);
+    for (auto [Out, Slot] : zip(N.LiveOuts, Slots))
+      if (Slot)
+        B.CreateStore(Loops.evaluate(Out.Value, nullptr, {}), Slot);
+    if (!Opts.CounterSymbol.empty())
+      B.CreateAtomicRMW(
+          AtomicRMWInst::Add,
+          N.Where.function().getParent()->getOrInsertGlobal(Opts.CounterSymbol, B.getInt64Ty()),
+          B.index(1), Align(8), AtomicOrdering::Monotonic);
+  });
+  Cells.release();
+  B.CreateRet(AreRowsApart);
+  B.SetInsertPoint(Failed);
+  B.CreateRet(B.getFalse());
+}
+
+/// LLVM's straight-line vectorizer turns jammed scalar rows into gathers, and has no other switch.
+static bool hasScalarRows(const Plan &P) {
+  return any_of(P.Text, [](const Piece &X) {
+    return X.depth() > 0 && X.Levels.back().Kind == Role::Unrolled;
+  });
+}
+
+/// The new code may read what the original only writes, and may allocate.
+static void weakenAttributes(Function &F, const Options &Opts) {
+  F.removeFnAttr(Attribute::NoFree);
+  MemoryEffects Effects = F.getMemoryEffects();
+  for (IRMemLocation Where : MemoryEffects::locations())
+    if (isModSet(Effects.getModRef(Where)))
+      Effects = Effects.getWithModRef(Where, ModRefInfo::ModRef);
+  if (F.hasFnAttribute(Attribute::Memory))
+    F.setMemoryEffects(Opts.CounterSymbol.empty() ? Effects : MemoryEffects::unknown());
+  for (Argument &A : F.args())
+    A.removeAttr(Attribute::WriteOnly);
+}
+
+/// A local array whose life starts inside the nest must be alive when the new code runs.
+static void dropLifetimes(const Nest &N) {
+  SmallPtrSet<const Value *, 4> Objects;
+  auto ObjectOf = [](const Instruction &I) {
+    return getUnderlyingObject(cast<CallInst>(I).args().end()[-1]);
+  };
+  for (const BasicBlock *Block : N.Blocks)
+    for (const Instruction &I : *Block)
+      if (I.isLifetimeStartOrEnd())
+        Objects.insert(ObjectOf(I));
+  if (!Objects.empty())
+    for (Instruction &I : make_early_inc_range(instructions(N.Where.function())))
+      if (I.isLifetimeStartOrEnd() && Objects.contains(ObjectOf(I)))
+        I.eraseFromParent();
+}
+
+/// Moves the blocks of \p Dispatch in front of the nest. \p Done goes on to what follows the nest,
+/// with \p Results for its live-out values, and \p Failed to the original.
+static void connect(const Nest &N, Function &Dispatch, BasicBlock *Done, BasicBlock *Failed,
+                    ArrayRef<Value *> Results) {
+  const Region &R = N.Where;
+  Function &F = R.function();
+  BasicBlock *Header = R.Loops.front()->getHeader(), *Entry = &Dispatch.getEntryBlock();
+  dropLifetimes(N);
+  F.splice(Header->getIterator(), &Dispatch);
+  while (auto *Slot = dyn_cast<AllocaInst>(&Entry->front()))
+    Slot->moveBefore(F.getEntryBlock(), F.getEntryBlock().begin());
+  R.EntryFrom->getTerminator()->replaceSuccessorWith(Header, Entry);
+  Header->replacePhiUsesWith(R.EntryFrom, Failed);
+  BranchInst::Create(Header, Failed);
+
+  BasicBlock *Join = BasicBlock::Create(F.getContext(), "weft.exit", &F, R.ExitTo);
+  R.ExitFrom->getTerminator()->replaceSuccessorWith(R.ExitTo, Join);
+  R.ExitTo->replacePhiUsesWith(R.ExitFrom, Join);
+  BranchInst::Create(Join, Done);
+  IRBuilder<> B(BranchInst::Create(R.ExitTo, Join));
+  for (auto [Out, Result] : zip(N.LiveOuts, Results)) {
+    SmallVector<Use *> Uses(make_pointer_range(Out.Original->uses()));
+    PHINode *Phi = B.CreatePHI(Result->getType(), 2);
+    Phi->addIncoming(Out.Original, R.ExitFrom);
+    Phi->addIncoming(Result, Done);
+    SSAUpdater Updater;
+    Updater.Initialize(Phi->getType(), "");
+    Updater.AddAvailableValue(Out.Original->getParent(), Out.Original);
+    Updater.AddAvailableValue(Join, Phi);
+    for (Use *U : Uses)
+      Updater.RewriteUseAfterInsertions(*U);
+  }
+}
+
+OrRefusal<Function *> emitPlan(const Nest &N, const Plan &P, const Threshold &Worthwhile,
+                               const Machine &Core, const Options &Opts) {
+  Function &F = N.Where.function();
+  Module &M = *F.getParent();
+  Function *LastBefore = &M.getFunctionList().back();
+  N.Isl.renewQuota();
+  Function *Draft = createDraft(F, Type::getInt1Ty(F.getContext()), N.Where.location());
+  Function *Dispatch = Function::Create(FunctionType::get(Type::getVoidTy(F.getContext()), false),
+                                        GlobalValue::PrivateLinkage, "", M);
+
+  Builder Outside(N, *Dispatch), Inside(N, *Draft);
+  // A call needs a location wherever its function has one.
+  DebugLoc Where = N.Where.location();
+  if (DISubprogram *Scope = F.getSubprogram();
+      Scope && (!Where || Where->getInlinedAtScope()->getSubprogram() != Scope))
+    Where = DILocation::get(F.getContext(), 0, 0, Scope);
+  Outside.locate(F.getSubprogram() ? Where : DebugLoc());
+  BasicBlock *Failed = Outside.newBlock("weft.original");
+  Guard Tests(Outside, Failed);
+  Tests.hoistLoads();
+  Tests.checkSize(Worthwhile);
+  Values Slots;
+  for (const LiveOut &Out : N.LiveOuts)
+    Slots.push_back(Out.Value->IsInvariant ? nullptr : Outside.stackSlot(Out.Value->Type));
+  Inside.Hoisted = Outside.Hoisted;
+  emitBody(Inside, P, Core, Opts, Slots);
+
+  Values Arguments, Results;
+  Function *Generated = finishDraft(*Draft, Arguments);
+  Tests.require(Outside.CreateCall(Generated, Arguments));
+  for (auto [Out, Slot] : zip(N.LiveOuts, Slots))
+    Results.push_back(Slot ? Outside.CreateLoad(Out.Value->Type, Slot)
+                           : Outside.invariant(Out.Value));
+
+  if (Outside.HasFailed || Inside.HasFailed || N.Isl.hasFailed()) {
+    Dispatch->dropAllReferences();
+    Generated->dropAllReferences();
+    while (&M.getFunctionList().back() != LastBefore)
+      M.getFunctionList().back().eraseFromParent();
+    if (N.Isl.hasFailed())
+      return quotaRefusal();
+    return Refusal{"Guard", Core.CanAllocate
+                                ? "a bound or a pointer cannot be read before the nest starts"
+                                : "the plan needs a buffer, and this build may not call malloc"};
+  }
+  Generated->addFnAttr("min-legal-vector-width", std::to_string(Core.VectorBits));
+  if (hasScalarRows(P))
+    Generated->addFnAttr(Attribute::NoImplicitFloat);
+  connect(N, *Dispatch, Outside.GetInsertBlock(), Failed, Results);
+  Dispatch->eraseFromParent();
+  weakenAttributes(F, Opts);
+  return Generated;
+}
+
+void withdraw(Function &Generated) {
+  for (User *U : make_early_inc_range(Generated.users()))
+    if (auto *Call = dyn_cast<CallInst>(U)) {
+      BasicBlock *Block = Call->getParent();
+      Call->replaceAllUsesWith(ConstantInt::getFalse(Call->getType()));
+      Call->eraseFromParent();
+      ConstantFoldTerminator(Block);
+      removeUnreachableBlocks(*Block->getParent());
+    }
+  Generated.eraseFromParent();
+}
+
+} // namespace weft

@@ -1,0 +1,248 @@
+#include "Memory.h"
+#include "weft/Support/Machine.h"
+#include "llvm/IR/MDBuilder.h"
+
+using namespace llvm;
+
+namespace weft {
+
+/// Half of what Weft may add to the stack; the rest is for the frame and for malloc.
+constexpr int64_t MaxStackBytes = 4096;
+/// Sizes saturate here, which is past any limit and far from overflow.
+constexpr int64_t HugeBytes = int64_t(1) << 31;
+
+Value *Memory::multiply(Value *Bytes, Value *Count) {
+  auto Clamp = [&](Value *V) -> Value * {
+    if (auto *Known = dyn_cast<ConstantInt>(V))
+      return B.index(std::clamp<int64_t>(Known->getSExtValue(), 1, HugeBytes));
+    return B.min(B.max(V, B.index(1)), B.index(HugeBytes));
+  };
+  return Clamp(B.scale(Bytes, Clamp(Count)));
+}
+
+void Memory::reserve(Buffer &Space, Value *Bytes, Type *Cell) {
+  Space.Bytes = Bytes;
+  auto *Known = dyn_cast<ConstantInt>(Bytes);
+  int64_t Size = Known ? Known->getSExtValue() : HugeBytes;
+  if (Size == B.N.bytesOf(Cell)) {
+    Space.Base = B.stackSlot(Cell);
+  } else if (StackBytes + Size + LineBytes <= MaxStackBytes) {
+    StackBytes += Size + LineBytes;
+    AllocaInst *Slot = B.stackSlot(ArrayType::get(Cell, Size / B.N.bytesOf(Cell)));
+    Slot->setAlignment(Align(LineBytes));
+    Space.Base = Slot;
+  } else {
+    OnHeap.push_back(&Space);
+  }
+}
+
+void Memory::addVariable(const Array &Variable, Pieces Text) {
+  Buffer &Space = *(Variables[&Variable] = &Buffers.emplace_back());
+  Space.Layout = layoutOf(Variable, Text);
+  Space.StrideBytes.assign(Variable.rank(), B.index(0));
+  Space.Origin.assign(Variable.rank(), B.index(0));
+  Value *Bytes = B.index(B.N.bytesOf(Variable.ElementType));
+  for (unsigned D = Variable.rank(); D-- > 0;) {
+    const VariableLayout::Dimension &Dimension = Space.Layout.Dimensions[D];
+    if (Dimension.Kind == Dimension.Fixed)
+      continue;
+    Space.StrideBytes[D] = Bytes;
+    Value *Extent = B.index(Dimension.Tile.Size);
+    if (Dimension.Kind == Dimension.Whole) {
+      isl::set Line = isl::set::empty(universe(B.N.isl(), 1).get_space());
+      for (const Statement &S : B.N.Statements)
+        if (any_of(S.accesses(), [&](const Access *A) { return A->Target == &Variable; }))
+          Line = Line.unite(valuesOf(S.Domain, Poly::symbol(D)));
+      Range Cells = B.rangeOf(Line.gist_params(B.N.Context));
+      Space.Origin[D] = Cells.Least;
+      Extent = B.add(B.CreateSub(Cells.Most, Cells.Least), B.index(1));
+    }
+    Bytes = multiply(Bytes, Extent);
+  }
+  reserve(Space, Bytes, Variable.ElementType);
+}
+
+void Memory::addCopy(const Copy &C, ArrayRef<Value *> Extents) {
+  Buffer &Space = *(Copies[&C] = &Buffers.emplace_back());
+  Space.StrideBytes.resize(Extents.size());
+  Value *Bytes = B.index(B.N.bytesOf(C.type()));
+  if (C.Panel)
+    Bytes = multiply(Space.StrideBytes[C.Panel->Dimension] = Bytes, B.index(C.Panel->Width));
+  for (unsigned D : reverse(C.Order)) {
+    Value *Extent = Extents[D];
+    if (C.Panel && D == C.Panel->Dimension) {
+      // The first strip may start before the first cell.
+      Space.StripBytes = Bytes;
+      Extent = B.floorDivide(B.add(Extent, B.index(2 * C.Panel->Width - 2)), C.Panel->Width);
+    } else {
+      // Rows a multiple of a kilobyte apart would compete for the same sets of the cache.
+      if (D != C.Order.back() && !C.Panel)
+        Bytes = B.add(Bytes, B.CreateSelect(B.CreateIsNull(B.CreateAnd(Bytes, 1023)),
+                                            B.index(LineBytes), B.index(0)));
+      Space.StrideBytes[D] = Bytes;
+    }
+    Bytes = multiply(Bytes, Extent);
+  }
+  reserve(Space, Bytes, C.type());
+}
+
+Value *const &Memory::addScratch(Value *Bytes) {
+  Buffer &Space = Buffers.emplace_back();
+  reserve(Space, multiply(B.index(1), Bytes), B.getInt64Ty());
+  return Space.Base;
+}
+
+void Memory::addRowTable(const Array &A, Range Rows) {
+  Buffer &Space = *(RowTables[&A] = &Buffers.emplace_back());
+  Space.Origin = {Rows.Least};
+  reserve(Space, multiply(B.index(8), B.add(B.CreateSub(Rows.Most, Rows.Least), B.index(1))),
+          B.getPtrTy());
+}
+
+/// Calls the C library without changing errno. The accesses are volatile because LLVM takes
+/// malloc to leave errno alone, and would drop them.
+static Value *callQuietly(Builder &B, StringRef Name, Type *Result, Value *Argument) {
+  Module &M = *B.GetInsertBlock()->getModule();
+  Value *Errno = B.CreateCall(M.getOrInsertFunction("__errno_location", B.getPtrTy()));
+  Value *Saved = B.CreateLoad(B.getInt32Ty(), Errno, /*isVolatile=*/true);
+  CallInst *Call = B.CreateCall(M.getOrInsertFunction(Name, Result, Argument->getType()), Argument);
+  Call->addFnAttr(Attribute::NoBuiltin);
+  B.CreateStore(Saved, Errno, /*isVolatile=*/true);
+  return Call;
+}
+
+Value *Memory::allocate(int64_t MaxBytes) {
+  if (OnHeap.empty())
+    return B.getTrue();
+  Values Starts;
+  Value *Total = B.index(0);
+  for (Buffer *Space : OnHeap) {
+    Starts.push_back(Total);
+    Total = B.CreateAnd(B.add(B.add(Total, Space->Bytes), B.index(LineBytes - 1)), -LineBytes);
+  }
+  Total = B.add(Total, B.index(LineBytes));
+  Block = B.valueIf(B.CreateICmpSLE(Total, B.index(std::min(MaxBytes, HugeBytes - 1))),
+                    [&] { return callQuietly(B, "malloc", B.getPtrTy(), Total); });
+  Value *Aligned = B.offset(
+      Block, B.CreateAnd(B.CreateNeg(B.CreatePtrToInt(Block, B.getInt64Ty())), LineBytes - 1));
+  for (auto [Space, Start] : zip(OnHeap, Starts))
+    Space->Base = B.offset(Aligned, Start);
+  return B.CreateIsNotNull(Block);
+}
+
+void Memory::release() {
+  if (Block)
+    callQuietly(B, "free", B.getVoidTy(), Block);
+}
+
+void Memory::placeCopy(const Copy &C, Values Origin) {
+  if (C.Panel) {
+    Value *Offset = B.evaluate(C.Panel->Offset), *&First = Origin[C.Panel->Dimension];
+    Value *Strip = B.floorDivide(B.CreateSub(First, Offset), C.Panel->Width);
+    First = B.add(B.scale(Strip, B.index(C.Panel->Width)), Offset);
+  }
+  Copies[&C]->Origin = std::move(Origin);
+}
+
+Memory::Buffer *Memory::bufferOf(Location Where) const {
+  return Where.Buffer ? Copies.lookup(Where.Buffer) : Variables.lookup(Where.Target);
+}
+
+Value *Memory::strideOf(Location Where, unsigned Dimension) {
+  if (Buffer *Space = bufferOf(Where))
+    return Space->StrideBytes[Dimension];
+  return B.invariant(B.N.Exprs.get(
+      {.Kind = Expr::Index, .Type = B.getInt64Ty(), .Formula = Where.Target->Strides[Dimension]}));
+}
+
+Value *Memory::bytesAlong(Location Where, const Point &Step) {
+  if (!Where.Buffer && Where.Target->Rows && Step[0] != 0)
+    return nullptr;
+  Value *Bytes = B.index(0);
+  for (unsigned D = 0; D < Where.Target->rank(); ++D)
+    if (Step[D] != 0)
+      Bytes = B.add(Bytes, B.scale(strideOf(Where, D), B.index(Step[D])));
+  return Bytes;
+}
+
+Value *Memory::rowTableEntry(const Array &A, Value *Row) {
+  Buffer &Table = *RowTables.lookup(&A);
+  return B.CreateGEP(B.getPtrTy(), Table.Base, B.CreateSub(Row, Table.Origin.front()));
+}
+
+Value *Memory::address(Location Where, ArrayRef<Value *> Subscripts, ArrayRef<Value *> Offsets) {
+  const Array &A = *Where.Target;
+  Buffer *Space = bufferOf(Where);
+  Value *Pointer = Space ? Space->Base : nullptr;
+  if (!Space && A.Rows) {
+    Value *Row = Offsets.empty() ? Subscripts.front() : B.add(Subscripts.front(), Offsets.front());
+    LoadInst *Start = B.CreateLoad(B.getPtrTy(), rowTableEntry(A, Row));
+    annotate(Start, {}, nullptr);
+    Pointer = Start;
+  } else if (!Space) {
+    Pointer =
+        B.invariant(B.N.Exprs.get({.Kind = Expr::Index, .Type = B.getPtrTy(), .Formula = A.Base}));
+  }
+
+  Value *Bytes = B.index(0), *Extra = B.index(0);
+  for (unsigned D = !Space && A.Rows; D < A.rank(); ++D) {
+    Value *Cell = Space ? B.CreateSub(Subscripts[D], Space->Origin[D]) : Subscripts[D];
+    if (A.IsVariable && Space->Layout.Dimensions[D].Kind == VariableLayout::Dimension::Tiled) {
+      const VariableLayout::Dimension &Tiled = Space->Layout.Dimensions[D];
+      Poly First = Poly::symbol(B.extraSymbol(Tiled.Depth)) * Tiled.Tile.Size -
+                   Tiled.Tile.Value.poly().substitute(D, 0);
+      Cell = B.CreateSub(Cell, B.evaluate(First));
+    }
+    if (Where.Buffer && Where.Buffer->Panel && Where.Buffer->Panel->Dimension == D) {
+      Value *Width = B.index(Where.Buffer->Panel->Width);
+      Bytes = B.add(Bytes, B.scale(B.CreateUDiv(Cell, Width), Space->StripBytes));
+      Cell = B.CreateURem(Cell, Width);
+    }
+    Bytes = B.add(Bytes, B.scale(Cell, strideOf(Where, D)));
+    if (!Offsets.empty())
+      Extra = B.add(Extra, B.scale(Offsets[D], strideOf(Where, D)));
+  }
+  return B.offset(B.offset(Pointer, Bytes), Extra);
+}
+
+Align Memory::alignmentOf(Location Where, const Access &A) const {
+  Align Natural = B.N.layout().getABITypeAlign(Where.Buffer ? Where.Buffer->type() : A.Type);
+  if (Where.Buffer || A.Target->IsVariable)
+    return Natural;
+  // Any access to the array may stand for this one, so the least alignment holds.
+  for (const Instruction *I : A.Target->Instructions) {
+    const auto *Bulk = dyn_cast<MemIntrinsic>(I);
+    const auto *Transfer = dyn_cast<MemTransferInst>(I);
+    Natural = std::min({Natural,
+                        Bulk ? Bulk->getDestAlign().valueOrOne()
+                             : getLoadStoreAlignment(const_cast<Instruction *>(I)),
+                        Transfer ? Transfer->getSourceAlign().valueOrOne() : Natural});
+  }
+  return Natural;
+}
+
+void Memory::annotate(Instruction *I, Location Where, const Access *A) {
+  if (Scopes.empty()) {
+    MDBuilder Metadata(B.getContext());
+    MDNode *Domain = Metadata.createAnonymousAliasScopeDomain("weft");
+    // The null scope is that of the row tables.
+    Scopes[nullptr] = Metadata.createAnonymousAliasScope(Domain);
+    for (const Array &Each : B.N.Arrays)
+      if (!Each.IsVariable)
+        Scopes[&Each] = Metadata.createAnonymousAliasScope(Domain);
+    for (const Buffer &Each : Buffers)
+      Scopes[&Each] = Metadata.createAnonymousAliasScope(Domain);
+  }
+  const void *Key =
+      Where.Target && bufferOf(Where) ? static_cast<const void *>(bufferOf(Where)) : Where.Target;
+  SmallVector<Metadata *> Others;
+  for (const auto &[Other, Scope] : Scopes)
+    if (Other != Key)
+      Others.push_back(Scope);
+  I->setMetadata(LLVMContext::MD_alias_scope, MDNode::get(B.getContext(), Scopes[Key]));
+  I->setMetadata(LLVMContext::MD_noalias, MDNode::get(B.getContext(), Others));
+  if (Key == Where.Target && A && isa_and_nonnull<LoadInst, StoreInst>(A->Source))
+    I->setMetadata(LLVMContext::MD_tbaa, A->Source->getMetadata(LLVMContext::MD_tbaa));
+}
+
+} // namespace weft

@@ -1,0 +1,70 @@
+// The addresses of cells, in the user's arrays and in the buffers of variables and copies.
+#ifndef WEFT_CODEGEN_MEMORY_H
+#define WEFT_CODEGEN_MEMORY_H
+
+#include "Builder.h"
+#include "weft/Plan/Storage.h"
+
+namespace weft {
+
+class Memory {
+public:
+  explicit Memory(Builder &B) : B(B) {}
+
+  /// Each of these reserves space, which `allocate` then provides.
+  /// \{
+  void addVariable(const Array &Variable, Pieces Text);
+  /// \p Extents are the most cells that one run of the copy's loop needs, by dimension.
+  void addCopy(const Copy &C, llvm::ArrayRef<llvm::Value *> Extents);
+  void addRowTable(const Array &A, Range Rows);
+  /// Returns where to find the pointer.
+  llvm::Value *const &addScratch(llvm::Value *Bytes);
+  /// \}
+
+  /// Returns false, at run time, if that takes over \p MaxBytes or malloc fails.
+  llvm::Value *allocate(int64_t MaxBytes);
+  void release();
+  bool usesHeap() const { return !OnHeap.empty(); }
+
+  /// Says which cell comes first in the buffer, for the run of the loop that follows.
+  void placeCopy(const Copy &C, Values Origin);
+  /// Makes \p Alias another name for the buffer of \p C.
+  void shareBuffer(const Copy &Alias, const Copy &C) { Copies[&Alias] = Copies.lookup(&C); }
+
+  /// The cell at \p Subscripts plus \p Offsets. The offsets must not lead out of a panel's strip.
+  llvm::Value *address(Location Where, llvm::ArrayRef<llvm::Value *> Subscripts,
+                       llvm::ArrayRef<llvm::Value *> Offsets = {});
+  /// The bytes that \p Step moves an address by; null if it moves to another row of a table.
+  llvm::Value *bytesAlong(Location Where, const Point &Step);
+  llvm::Value *rowTableEntry(const Array &A, llvm::Value *Row);
+
+  llvm::Align alignmentOf(Location Where, const Access &A) const;
+  /// Tells alias analysis what the guard has proved about \p I.
+  void annotate(llvm::Instruction *I, Location Where, const Access *A);
+
+private:
+  struct Buffer {
+    llvm::Value *Base = nullptr, *Bytes = nullptr;
+    /// By dimension; the origin of a Tiled one follows from its tile loop.
+    Values StrideBytes = {}, Origin = {};
+    llvm::Value *StripBytes = nullptr;
+    VariableLayout Layout = {};
+  };
+  Buffer *bufferOf(Location Where) const;
+  llvm::Value *strideOf(Location Where, unsigned Dimension);
+  void reserve(Buffer &Space, llvm::Value *Bytes, llvm::Type *Cell);
+  llvm::Value *multiply(llvm::Value *Bytes, llvm::Value *Count);
+
+  Builder &B;
+  std::deque<Buffer> Buffers;
+  llvm::DenseMap<const Array *, Buffer *> Variables, RowTables;
+  llvm::DenseMap<const Copy *, Buffer *> Copies;
+  std::vector<Buffer *> OnHeap;
+  int64_t StackBytes = 0;
+  llvm::Value *Block = nullptr;
+  llvm::MapVector<const void *, llvm::MDNode *> Scopes;
+};
+
+} // namespace weft
+
+#endif

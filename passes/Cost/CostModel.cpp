@@ -1,0 +1,187 @@
+#include "weft/Cost/CostModel.h"
+
+using namespace llvm;
+
+namespace weft {
+
+/// A statement that runs alone, in a loop's edge or between loops.
+static double scalarCycles(const Statement &S, const Machine &Core) {
+  double Cycles = 1;
+  forEachNode(S.roots(), [&](const Expr &E) {
+    Cycles += E.IsInvariant ? 0 : E.Kind == Expr::Op ? Core.timingOf(E.instruction()).Issue : 0.5;
+  });
+  return Cycles;
+}
+
+static double scalarCycles(Pieces Text, const Machine &Core) {
+  double Cycles = 0;
+  for (const Piece &P : Text)
+    Cycles += scalarCycles(*P.Source, Core);
+  return Cycles;
+}
+
+double CostModel::tileCycles(Pieces Text, const Frame &F) const {
+  std::optional<RegisterTile> Tile = buildRegisterTile(N, Text);
+  if (!Tile)
+    return INFINITY;
+  const Piece &P = Text.front();
+  TilePrice Price = priceTile(N, *Tile, Core);
+  Window Run(P, F, Assumed, Tile->StreamDepth);
+  double Points = 1, Skew = 0, Waste = 1, Scalar = scalarCycles(Text, Core);
+  for (unsigned Depth = Tile->StreamDepth + 1; Depth < P.depth(); ++Depth) {
+    const Level &L = P.Levels[Depth];
+    if (followsStream(P, L))
+      continue;
+    Points *= double(L.Width);
+    for (unsigned D = 0; D < MaxDepth; ++D)
+      if (F.Steps[Tile->StreamDepth][D] != 0)
+        Skew += double(std::abs(F.Steps[Depth][D]) * (L.Width - 1));
+    // The last tile along this loop is partial: it costs a whole one, or runs without the jam.
+    auto Outer = find_if(reverse(P.Levels),
+                         [&](const Level &T) { return T.isTile() && T.Value == L.Value; });
+    Window Around(P, F, Assumed, P.Levels.rend() - Outer - 1);
+    double Extent = Around.span(L.Value.Row), Width = double(L.Width);
+    double Left =
+        Around.isBounded(L.Value.Row) ? std::fmod(Extent, Width) : std::min(Extent, Width / 2);
+    double Full = std::max(0.0, Extent - Left);
+    double Partial = usesMasks(Text) ? (Left > 0) * Width * 1.5
+                                     : Left * std::max(1.5, L.Kind == Role::Lanes ? Width / 2 : 0);
+    Waste *= (Full + Partial) / Extent;
+  }
+  double Iterations = Run.span(P.Levels[Tile->StreamDepth].Value.Row), Width = double(Tile->Window);
+  double Rest = Run.isBounded(P.Levels[Tile->StreamDepth].Value.Row) && Skew == 0
+                    ? std::fmod(Iterations, Width)
+                    : (Width - 1) / 2;
+  if (Iterations < Width)
+    Rest = Iterations;
+  double Edges = Tile->isIdempotent() && Iterations >= Width ? (Rest > 0) * Price.Body
+                                                             : Rest * Points * Scalar;
+  double PerRun =
+      Price.Entry + (Iterations - Rest) / Width * Price.Body + Edges + 2 * Skew * Points * Scalar;
+  return Run.repeats() * Run.instances() / (Iterations * Points) * PerRun * Waste;
+}
+
+/// Whether LLVM's own vectorizer would take the loop whose scalar body is \p Tile.
+static bool isEasilyVectorized(const Nest &N, Pieces Text, const RegisterTile &Tile,
+                               const Machine &Core) {
+  return all_of(Tile.Ops, [&](const TileOp &Op) {
+    if (!Op.IsLive || Op.IsInvariant)
+      return true;
+    if (Op.Kind == TileOp::Compute)
+      return Op.Source->Kind != Expr::Op || !needsGuard(Op.Source->instruction());
+    if (!Op.Memory)
+      return true;
+    const Family &F = Tile.Families[Op.Family];
+    if (Op.Kind == TileOp::Carried)
+      return F.StreamStep == Point{} &&
+             Text[Tile.Instances[Op.Users.front()].Piece].Source->Reduction != nullptr;
+    std::optional<int64_t> Step = F.Where.distance(N, F.StreamStep);
+    return Op.Memory->isAffine() && Step && std::abs(*Step) <= 4 &&
+           (*Step != 0 || Op.Kind == TileOp::Load) && (Op.Guard == NoOp || Core.HasMaskedLoads) &&
+           (F.IsCached || Op.Guard != NoOp || Op.Kind == TileOp::Load);
+  });
+}
+
+double CostModel::plainCycles(Pieces Text, const Frame &F) const {
+  std::vector<Piece> Streamed(Text.begin(), Text.end());
+  for (Piece &P : Streamed)
+    P.Levels.back().Kind = Role::Stream;
+  Window Run(Text.front(), F, Assumed, Text.front().depth() - 1);
+  std::optional<RegisterTile> Tile = buildRegisterTile(N, Streamed);
+  if (!Tile)
+    return Run.repeats() * (10 + Run.instances() * scalarCycles(Text, Core));
+  TilePrice Price = priceTile(N, *Tile, Core);
+  double Scalar = Price.Body * Run.instances();
+  // An out-of-order core overlaps short runs of a recurrence with one another.
+  if (Price.Recurrence > Price.Throughput)
+    Scalar = std::max(Price.Throughput * Run.instances(), Scalar - 12 * Price.Recurrence);
+  if (!isEasilyVectorized(N, Text, *Tile, Core))
+    return Run.repeats() * (Price.Entry / 2 + Scalar);
+  double Lanes = double(Core.lanesOf(widestBytes(N, Text))),
+         Rest = std::min(Run.instances(), Lanes);
+  // It may test for overlap first, and leaves a remainder. A cell of an array that is also
+  // written elsewhere in the loop often fails that test.
+  bool MayFail = any_of(Tile->Families, [&](const Family &A) {
+    return A.IsWritten &&
+           any_of(Tile->Families, [&](const Family &B) { return &A != &B && A.Where == B.Where; });
+  });
+  double Vector = (Run.instances() - Rest) / Lanes * Price.Throughput * (MayFail ? 1.7 : 1.35);
+  return Run.repeats() * (Price.Entry + 5 + Vector + Rest * Price.Throughput);
+}
+
+double CostModel::coreCycles(Pieces Text, ArrayRef<Frame> Frames, unsigned Depth) const {
+  const Piece &First = Text.front();
+  if (Depth >= First.depth())
+    return Window(First, Frames.front(), Assumed, Depth).repeats() *
+           scalarCycles(*First.Source, Core);
+  if (Depth == First.streamDepth())
+    return tileCycles(Text, Frames.front());
+  // In tests, plain loops look slow, so that the transformations get their turn.
+  if (Depth + 1 == First.depth() && isPerfect(Text))
+    return plainCycles(Text, Frames.front()) * (Opts.Eager ? 2 : 1);
+  const Piece &Deepest = deepestOf(Text);
+  double Cycles = 4 * Window(Deepest, Frames[&Deepest - Text.data()], Assumed, Depth + 1).repeats();
+  for (Pieces Child : childrenAt(Text, Depth + 1))
+    Cycles += coreCycles(Child, Frames.slice(Child.data() - Text.data(), Child.size()), Depth + 1);
+  return Cycles;
+}
+
+double CostModel::copyCycles(Pieces Text, ArrayRef<Frame> Frames) const {
+  DenseMap<const Copy *, double> Cycles;
+  SmallVector<const Copy *> Order;
+  for (auto [P, F] : zip(Text, Frames))
+    for (const Access *A : P.Source->accesses())
+      if (const Copy *C = P.copyOf(*A)) {
+        Window W(P, F, Assumed, C->Depth);
+        bool KeepsOrder = C->Order.back() + 1 == C->Source->rank() && !C->Panel;
+        double PerCell =
+            KeepsOrder || (C->Panel && C->Panel->Dimension + 1 == C->Source->rank()) ? 0.5 : 1;
+        double Cost = W.repeats() * (60 + cellsIn(W, *A) * PerCell) * (C->CopiesIn + C->CopiesOut);
+        if (!Cycles.contains(C))
+          Order.push_back(C);
+        Cycles[C] = std::max(Cycles[C], Cost);
+      }
+  // Each buffer also costs its share of an allocation.
+  return std::accumulate(Order.begin(), Order.end(), 0.0,
+                         [&](double Sum, const Copy *C) { return Sum + 100 + Cycles[C]; });
+}
+
+double CostModel::variableBytes(Pieces Text) const {
+  double Total = 0;
+  for (const Array &Variable : N.Arrays) {
+    const auto *Writer =
+        find_if(Text, [&](const Piece &P) { return P.Source->Write->Target == &Variable; });
+    if (!Variable.IsVariable || Writer == Text.end() || !holdsAllUses(N, Variable, Text))
+      continue;
+    double Bytes = double(N.bytesOf(Variable.ElementType));
+    for (VariableLayout Layout = layoutOf(Variable, Text);
+         auto [D, Dimension] : enumerate(Layout.Dimensions))
+      if (int64_t Extent = Writer->Source->Extents[D]; Dimension.Kind != Dimension.Fixed)
+        Bytes *= Dimension.Kind == Dimension.Tiled ? double(Dimension.Tile.Size)
+                 : Extent                          ? double(Extent)
+                                                   : INFINITY;
+    Total += Bytes;
+  }
+  return Total;
+}
+
+Price CostModel::priceLoop(Pieces Text) const {
+  SmallVector<Frame, 2> Frames;
+  for (const Piece &P : Text) {
+    std::optional<Frame> F = Frame::of(P);
+    if (!F)
+      return {INFINITY, 0};
+    Frames.push_back(*F);
+  }
+  return {coreCycles(Text, Frames, 0) + copyCycles(Text, Frames),
+          priceMemory(N, Text, Frames, Assumed, Core)};
+}
+
+double CostModel::cycles(Pieces Text, unsigned Depth) const {
+  double Total = 0;
+  for (Pieces Loop : childrenAt(Text, Depth))
+    Total += priceLoop(Loop).total();
+  return Total;
+}
+
+} // namespace weft

@@ -1,0 +1,181 @@
+// The core's part of a register tile's cost: its busiest unit, or its longest cycle.
+#include "weft/Cost/CostModel.h"
+
+using namespace llvm;
+
+namespace weft {
+namespace {
+
+constexpr double LoadsPerCycle = 2, ShufflesPerCycle = 1.5, InstructionsPerCycle = 4.5;
+/// Instructions that can wait for their operands at once.
+constexpr double SchedulerEntries = 96;
+constexpr double ShuffleLatency = 3, LoadLatency = 5;
+
+struct Work {
+  double Arithmetic = 0, Loads = 0, Stores = 0, Shuffles = 0, Instructions = 0, Latency = 0;
+
+  void operator+=(const Work &Other) {
+    Arithmetic += Other.Arithmetic;
+    Loads += Other.Loads;
+    Stores += Other.Stores;
+    Shuffles += Other.Shuffles;
+    Instructions += Other.Instructions;
+  }
+  double cycles() const {
+    return std::max({Arithmetic + 0.25 * Shuffles, Loads / LoadsPerCycle, Stores,
+                     Shuffles / ShufflesPerCycle, Instructions / InstructionsPerCycle});
+  }
+};
+
+} // namespace
+
+static Work memoryWork(const Nest &N, const RegisterTile &Tile, const TileOp &Op,
+                       const Machine &Core) {
+  const Family &F = Tile.Families[Op.Family];
+  bool IsStore = Op.Kind == TileOp::Store || Op.Kind == TileOp::StoreBlock;
+  double Lanes = Op.Lanes, Bytes = double(N.bytesOf(Op.Type));
+  int64_t Step = Op.Memory->isAffine() ? F.Where.distance(N, F.LaneStep).value_or(0) : 0;
+  // A vector that is not aligned sometimes straddles two lines.
+  double Accesses = Op.Lanes == 1 || F.Where.Buffer ? 1 : 1 + 0.6 * Lanes * Bytes / LineBytes;
+  Work W{.Instructions = 1, .Latency = IsStore ? 0 : LoadLatency};
+  if (Op.Kind == TileOp::LoadBlock || Op.Kind == TileOp::StoreBlock) {
+    Accesses *= Lanes;
+    W.Shuffles = Lanes * Log2_32(Op.Lanes);
+    W.Instructions = Lanes + W.Shuffles;
+  } else if (Op.Lanes > 1 &&
+             (std::abs(Step) != 1 || (Op.Guard != NoOp && (!Core.HasMaskedLoads || Bytes < 4)))) {
+    Accesses = Lanes;
+    W.Shuffles = Op.Memory->isAffine() ? Lanes : 2 * Lanes;
+    W.Instructions = (Op.Guard != NoOp ? 5 : 2.5) * Lanes;
+  } else if (Op.Guard != NoOp) {
+    W.Instructions += IsStore && Op.Lanes > 1 && !Core.HasCheapMaskedStores ? 6 : 2;
+  }
+  W.Shuffles += Op.Lanes > 1 && Step == -1;
+  (IsStore ? W.Stores : W.Loads) = Accesses;
+  if (F.Where.Target->Rows && !F.Where.Buffer && F.StreamStep[0] != 0)
+    W += {.Loads = 1, .Instructions = 1};
+  return W;
+}
+
+static Work workOf(const Nest &N, const RegisterTile &Tile, const TileOp &Op, const Machine &Core) {
+  switch (Op.Kind) {
+  case TileOp::Leaf:
+    return {.Instructions = Op.IsInvariant ? 0.0 : 1.0};
+  case TileOp::Compute: {
+    Timing T = Op.Source->Kind == Expr::Op ? Core.timingOf(Op.Source->instruction()) : Timing();
+    // Integer division and library calls go lane by lane.
+    bool IsSerial =
+        Op.Source->Kind == Expr::Op && T.Issue > 5 && !isSquareRoot(Op.Source->instruction());
+    double Times = IsSerial ? Op.Lanes * (Op.Lanes > 1 ? 1.2 : 1) : 1;
+    return {.Arithmetic = T.Issue * Times,
+            .Instructions = T.Latency > 0 ? Times : 0,
+            .Latency = T.Latency};
+  }
+  case TileOp::Splat:
+    if (Tile.Ops[Op.Inputs[0]].Kind == TileOp::Load && Core.HasMaskedLoads &&
+        N.bytesOf(Op.Type) >= 4)
+      return {};
+    return {.Shuffles = 1, .Instructions = 1, .Latency = ShuffleLatency};
+  case TileOp::Shuffle: {
+    double Sources = double(SmallDenseSet<OpId>(Op.Inputs.begin(), Op.Inputs.end()).size());
+    return {.Shuffles = Sources, .Instructions = Sources, .Latency = 2 * ShuffleLatency};
+  }
+  case TileOp::Column:
+  case TileOp::Carried:
+    return {};
+  default:
+    return memoryWork(N, Tile, Op, Core);
+  }
+}
+
+/// The values that do not fit the registers at the busiest point of the body.
+static double countSpills(const RegisterTile &Tile, const Machine &Core) {
+  size_t Count = Tile.Ops.size();
+  std::vector<size_t> LastUse(Count);
+  for (auto [Id, Op] : enumerate(Tile.Ops))
+    if (Op.IsLive && !Op.IsInvariant)
+      for (OpId Input : Op.Inputs)
+        LastUse[Input] = Tile.Ops[Input].IsInvariant ? Count : Id;
+  for (const TileOp &Op : Tile.Ops)
+    if (Op.IsLive && Op.Kind == TileOp::Carried)
+      LastUse[Op.Next] = Count;
+
+  double Spills = 0;
+  for (bool IsVectorFile : {true, false}) {
+    std::vector<int64_t> Change(Count + 1);
+    std::set<std::pair<unsigned, Point>> Rows;
+    for (auto [Id, Op] : enumerate(Tile.Ops)) {
+      // Each row of an array takes a pointer.
+      if (Op.IsLive && Op.Memory && !Op.IsInvariant && Op.Kind != TileOp::Carried &&
+          !IsVectorFile) {
+        const Family &F = Tile.Families[Op.Family];
+        Point Row = F.Where.Buffer ? Point{} : Op.Offset;
+        Row[std::max(F.Where.Target->rank(), 1U) - 1] = 0;
+        Rows.emplace(Op.Family, Row);
+      }
+      if (!Op.IsLive || !LastUse[Id] ||
+          IsVectorFile != (Op.Lanes > 1 || Op.Type->isFloatingPointTy()))
+        continue;
+      int64_t Registers = Op.Kind == TileOp::LoadBlock ? Op.Lanes : 1;
+      Change[Op.IsInvariant || Op.Kind == TileOp::Carried ? 0 : Id] += Registers;
+      Change[LastUse[Id]] -= Registers;
+    }
+    int64_t Live = 0, Most = 0;
+    for (int64_t Delta : Change)
+      Most = std::max(Most, Live += Delta);
+    int64_t Free =
+        IsVectorFile ? Core.VectorRegisters - !Core.HasFusedMultiplyAdd : Core.ScalarRegisters - 3;
+    Spills += std::max(0.0, double(Most + int64_t(Rows.size()) - Free)) * (IsVectorFile ? 1 : 0.5);
+  }
+  return Spills;
+}
+
+TilePrice priceTile(const Nest &N, const RegisterTile &Tile, const Machine &Core) {
+  Work Body{.Instructions = 2}, Entry{.Instructions = 40};
+  std::vector<double> Latency(Tile.Ops.size()), Ready(Tile.Ops.size());
+  for (auto [Id, Op] : enumerate(Tile.Ops)) {
+    if (!Op.IsLive)
+      continue;
+    Work W = workOf(N, Tile, Op, Core);
+    Latency[Id] = Op.IsInvariant ? 0 : W.Latency;
+    (Op.IsInvariant ? Entry : Body) += W;
+    if (Op.Kind == TileOp::Carried)
+      Entry += memoryWork(N, Tile, Op, Core);
+  }
+  double Spills = countSpills(Tile, Core);
+  Body += {.Arithmetic = 0.25 * Spills,
+           .Loads = 1.5 * Spills,
+           .Stores = 0.7 * Spills,
+           .Instructions = 2 * Spills};
+
+  // Run the body a few times with unlimited units: the time that each pass adds is the cycle's.
+  constexpr unsigned Passes = 4;
+  std::array<double, Passes + 1> Finish{};
+  bool ThroughMemory = false;
+  for (unsigned Pass = 1; Pass <= Passes; ++Pass) {
+    std::vector<double> Before = Ready;
+    for (auto [Id, Op] : enumerate(Tile.Ops)) {
+      if (!Op.IsLive)
+        continue;
+      double Start = Op.Kind == TileOp::Carried ? Before[Op.Next] : 0;
+      for (OpId Input : Op.Inputs)
+        Start = std::max(Start, Ready[Input]);
+      Finish[Pass] = std::max(Finish[Pass], Ready[Id] = Start + Latency[Id]);
+      ThroughMemory |= Op.Kind == TileOp::Store && !Tile.Families[Op.Family].IsCached &&
+                       Op.Guard == NoOp && Op.Memory->isAffine() &&
+                       Tile.Families[Op.Family].StreamStep == Point{};
+    }
+  }
+  TilePrice Result{Body.cycles(), (Finish[Passes] - Finish[Passes - 2]) / 2};
+  if (ThroughMemory)
+    Result.Recurrence = std::max(Result.Recurrence, Finish[1] - LoadLatency + Core.ForwardLatency);
+  double Overlapped = Finish[1] / (1 + SchedulerEntries / Body.Instructions);
+  double Bound = std::max(Result.Recurrence, Overlapped);
+  // Two limits that are close together also get in each other's way.
+  Result.Body = std::max(Result.Throughput, Bound) + 0.1 * std::min(Result.Throughput, Bound) +
+                0.03 * Body.Instructions;
+  Result.Entry = Entry.cycles() + 0.5 * Finish[1];
+  return Result;
+}
+
+} // namespace weft

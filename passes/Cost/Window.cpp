@@ -1,0 +1,109 @@
+#include "weft/Cost/CostModel.h"
+
+using namespace llvm;
+
+namespace weft {
+
+constexpr double TypicalCells = 8e6, TypicalWork = 2e9, TypicalTimeSteps = 64;
+
+Sizes typicalSizes(const Nest &N) {
+  Sizes Result(N.Loops.size(), TypicalCells);
+  std::vector<bool> MovesThroughData(N.Loops.size());
+  for (const Statement &S : N.Statements) {
+    SmallSetVector<unsigned, MaxDepth> Spatial;
+    double Work = TypicalWork;
+    for (const Access *A : S.accesses()) {
+      if (A->Target->IsVariable)
+        continue;
+      // Each array has about the same number of cells, over the loops that move through it.
+      SmallVector<unsigned, MaxDepth> Moving;
+      double Cells = TypicalCells;
+      for (unsigned D = 0; D < S.depth(); ++D) {
+        if (A->isAffine() && subscriptStep(*A, Linear::counter(D).Coef) == Point{})
+          continue;
+        if (S.Extents[D])
+          Cells /= double(S.Extents[D]);
+        else
+          Moving.push_back(D);
+        if (Spatial.insert(D) && S.Extents[D])
+          Work /= double(S.Extents[D]);
+      }
+      double Rank = std::min<double>(Moving.size(), A->isAffine() ? A->Target->rank() : MaxDepth);
+      for (unsigned D : Moving)
+        Result[S.Loops[D]->Id] = std::min(Result[S.Loops[D]->Id], std::pow(Cells, 1 / Rank));
+    }
+    Spatial.remove_if([&](unsigned D) { return S.Extents[D] != 0; });
+    for (unsigned D : Spatial) {
+      unsigned Id = S.Loops[D]->Id;
+      MovesThroughData[Id] = true;
+      Result[Id] = std::min(Result[Id], std::pow(Work, 1.0 / double(Spatial.size())));
+    }
+  }
+  for (auto [Id, Size] : enumerate(Result))
+    Size = MovesThroughData[Id] ? std::max(32.0, std::floor(Size)) : TypicalTimeSteps;
+  return Result;
+}
+
+Window::Window(const Piece &P, const Frame &F, const Sizes &Assumed, unsigned Depth) : P(P), F(F) {
+  const Statement &S = *P.Source;
+  double Total = P.Share;
+  for (unsigned D = 0; D < S.depth(); ++D) {
+    Counters[D] = S.Extents[D] ? double(S.Extents[D]) : Assumed[S.Loops[D]->Id];
+    Total *= Counters[D];
+  }
+  std::array<bool, MaxLevels> IsLoopBounded{};
+  double ByLoops = 1, ByCounters = 1;
+  for (auto [Index, L] : enumerate(P.Levels)) {
+    if (F.Steps[Index] == Point{})
+      continue;
+    double Whole = 1, Limit = INFINITY;
+    for (unsigned D = 0; D < S.depth(); ++D)
+      Whole += double(std::abs(L.Value.Row.Coef[D])) * (Counters[D] - 1);
+    for (const Level &Outer : ArrayRef(P.Levels).take_front(Depth))
+      if (Outer.Value.Row.Coef == L.Value.Row.Coef)
+        Limit = std::min(Limit, double(Outer.Size));
+    for (const Cut &C : P.Cuts)
+      if (C.Side == 0 && C.Value == L.Value && Depth > 0 &&
+          any_of(ArrayRef(P.Levels).take_front(Depth),
+                 [&](const Level &Outer) { return Outer.Value == C.Anchor; }))
+        Limit = std::min(Limit, double(C.Size));
+    IsLoopBounded[Index] = std::isfinite(Limit);
+    ByLoops *= Loops[Index] = std::min(Whole, Limit);
+  }
+  for (unsigned D = 0; D < S.depth(); ++D) {
+    double Reach = 1;
+    IsCounterBounded[D] = true;
+    for (unsigned Index = 0; Index < P.depth(); ++Index)
+      if (F.Steps[Index][D] != 0) {
+        Reach += double(std::abs(F.Steps[Index][D])) * (Loops[Index] - 1);
+        IsCounterBounded[D] &= IsLoopBounded[Index];
+      }
+    IsCounterBounded[D] |= S.Extents[D] != 0;
+    ByCounters *= Counters[D] = std::min(Counters[D], Reach);
+  }
+  Instances = std::min({ByLoops, ByCounters, Total});
+  Repeats = Total / Instances;
+}
+
+double Window::span(const Linear &Row) const {
+  double ByCounters = 1, ByLoops = 1;
+  for (unsigned D = 0; D < P.Source->depth(); ++D)
+    ByCounters += double(std::abs(Row.Coef[D])) * (Counters[D] - 1);
+  for (unsigned Index = 0; Index < P.depth(); ++Index)
+    if (Loops[Index] > 1)
+      ByLoops += double(std::abs(Row.along(F.Steps[Index]))) * (Loops[Index] - 1);
+  return std::min(ByCounters, ByLoops);
+}
+
+bool Window::isBounded(const Linear &Row) const {
+  return all_of(seq(MaxDepth), [&](unsigned D) { return Row.Coef[D] == 0 || IsCounterBounded[D]; });
+}
+
+double cellsIn(const Window &W, const Access &A) {
+  double Cells = 1;
+  for (const Subscript &S : A.Subscripts)
+    Cells *= W.span(S.Row);
+  return A.isAffine() ? std::min(Cells, W.instances()) : W.instances();
+}
+
+} // namespace weft

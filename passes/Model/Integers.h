@@ -1,0 +1,125 @@
+// Integers and pointers as polynomials in loop counters and parameters.
+//
+// A polynomial equals its value modulo 2^bits, which wrapping arithmetic preserves. Widening or
+// comparing needs more: that the polynomial lies in the type's range. Where no `nsw` or `nuw`
+// flag proves it, the value carries that need until a branch or an address uses it.
+#ifndef WEFT_MODEL_INTEGERS_H
+#define WEFT_MODEL_INTEGERS_H
+
+#include "weft/Model/Nest.h"
+#include "llvm/IR/Instructions.h"
+#include <set>
+
+namespace weft {
+
+struct RangeNeed {
+  Poly Value;
+  unsigned Bits;
+  bool IsSigned;
+  bool operator==(const RangeNeed &) const = default;
+};
+
+struct Integer {
+  Poly Value;
+  /// Value is exactly the signed, or the unsigned, reading of the bits.
+  bool IsSigned = false, IsUnsigned = false;
+  llvm::SmallVector<RangeNeed, 1> Needs = {};
+
+  void addNeeds(const Integer &Other);
+};
+
+/// What one walk over the region learns for the next.
+struct Lessons {
+  /// Loads that cannot be read ahead of the nest.
+  llvm::SmallPtrSet<const llvm::Value *, 4> Unhoistable;
+  /// Header phis that are not induction variables after all.
+  llvm::SmallPtrSet<const llvm::Value *, 4> Irregular;
+  /// Steps of induction variables that inner loops advance.
+  llvm::DenseMap<const llvm::Value *, Poly> Steps;
+  llvm::DenseMap<const llvm::Loop *, unsigned> Periods;
+  /// Row lengths, by which a `memcpy` of a whole grid becomes nested loops.
+  std::set<Poly> Strides;
+  llvm::SmallPtrSet<const llvm::Value *, 4> Deferred;
+  bool WalkAgain = false;
+};
+
+class Integers {
+public:
+  Integers(Nest &N, unsigned Dimensions, Lessons &Learned,
+           const llvm::SmallPtrSetImpl<const llvm::BasicBlock *> &Inside,
+           const llvm::LoopInfo &Loops)
+      : N(N), Dimensions(Dimensions), Learned(Learned), Inside(Inside), Loops(Loops) {}
+
+  static bool isModelled(llvm::Type *T);
+  Integer of(llvm::Value *V);
+  /// \p V such that the polynomial is exactly its signed or unsigned reading.
+  Integer exact(llvm::Value *V, bool IsSigned);
+  Integer exact(Integer X, unsigned Bits, bool IsSigned);
+  void define(llvm::Value *V, Integer X) { Known[V] = std::move(X); }
+  void forget(llvm::Value *V) { Known.erase(V); }
+  Integer opaque(llvm::Value *V);
+  Integer parameter(const Expr *Value, int64_t Divisor = 1);
+  /// \p V as an expression that the guard can evaluate, or null.
+  const Expr *invariantOf(llvm::Value *V);
+  const Expr *indexOf(const Poly &Formula, llvm::Type *Type);
+  /// Whether \p V, in \p L, comes from nothing but invariants and loads of fixed addresses.
+  bool looksInvariant(llvm::Value *V, const llvm::Loop &L) const;
+
+  bool has(const Poly &P, Symbol::KindType Kind) const;
+  bool varies(SymbolId Id) const;
+  Poly varyingPart(const Poly &P) const;
+  bool isInvariant(const Poly &P) const { return P.isValid() && varyingPart(P).isZero(); }
+  /// Whether isl can hold \p P, with coefficients small enough for the emitted arithmetic.
+  bool isAffine(const Poly &P) const;
+  /// \p P with any invariant part that isl cannot hold replaced by a new parameter.
+  Poly withPlainInvariant(const Poly &P);
+  /// \p P in units of its counters' common step, for the distance between two pointers.
+  std::optional<Poly> inStepsOfCounters(const Poly &P);
+  /// Whether emitted code can evaluate \p P from counters and invariants.
+  bool isIndex(const Poly &P) const {
+    return P.isValid() && !has(P, Symbol::Derived) && !has(P, Symbol::Opaque);
+  }
+  isl::pw_aff toFunction(const Poly &Affine) const;
+  Poly derived(const isl::pw_aff &Function);
+
+  /// Gives the values that can reach a phi which the walk has passed.
+  std::function<llvm::SmallVector<llvm::Value *>(llvm::PHINode &)> LiveIncoming;
+  /// Gives the set where a condition holds, if that is affine with no more assumptions.
+  std::function<isl::set(llvm::Value *)> TruthOf;
+  /// The loop that each counter counts.
+  std::array<const llvm::Loop *, MaxDepth> Counted{};
+  llvm::DenseMap<const llvm::Value *, const Expr *> HoistedAs;
+  /// For a hoisted load, an earlier load of the same cell that the model uses in its place.
+  llvm::DenseMap<const Expr *, const Expr *> StandIns;
+  std::map<SymbolId, llvm::Value *> OpaqueValues;
+
+private:
+  std::optional<Integer> evaluate(llvm::Value *V);
+  std::optional<Integer> evaluateArithmetic(llvm::Operator &Op, unsigned Bits);
+  std::optional<Integer> evaluateMask(llvm::Value *V, const llvm::APInt &Mask);
+  std::optional<Integer> evaluateShift(llvm::Operator &Op, unsigned Bits, unsigned Amount);
+  std::optional<Integer> evaluateDivision(Integer X, int64_t Divisor, bool Truncates,
+                                          bool WantsRemainder);
+  std::optional<Integer> evaluateAddress(llvm::GEPOperator &GEP);
+  std::optional<Integer> evaluateExtremum(llvm::MinMaxIntrinsic &Call);
+  std::optional<Integer> evaluateSelect(llvm::SelectInst &Select);
+  std::optional<Integer> evaluatePhi(llvm::PHINode &Phi);
+  std::optional<Integer> evaluateOuterCounter(llvm::PHINode &Phi);
+  std::optional<Poly> divideExactly(const Poly &P, int64_t Divisor);
+  const Expr *hoist(llvm::LoadInst &Load);
+  bool isInside(const llvm::Value *V) const;
+  SymbolId addSymbol(Symbol S);
+
+  Nest &N;
+  unsigned Dimensions;
+  Lessons &Learned;
+  const llvm::SmallPtrSetImpl<const llvm::BasicBlock *> &Inside;
+  const llvm::LoopInfo &Loops;
+  llvm::DenseMap<const llvm::Value *, Integer> Known;
+  llvm::SmallPtrSet<const llvm::Value *, 16> InProgress;
+  std::map<std::pair<Poly, llvm::Type *>, const Expr *> EarlierLoads;
+};
+
+} // namespace weft
+
+#endif

@@ -1,0 +1,70 @@
+#include "weft/Model/Nest.h"
+#include "weft/Support/SourceNames.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace weft {
+
+bool hasSmallCoefficients(const Poly &P) {
+  return P.isValid() && P.degree() <= 1 && all_of(P.terms(), [](const Poly::Term &T) {
+           return std::abs(T.second) <= int64_t(1) << (T.first.empty() ? 40 : 24);
+         });
+}
+
+std::vector<const Access *> Statement::accesses() const {
+  std::vector<const Access *> All = Reads;
+  All.push_back(Write);
+  return All;
+}
+
+const DataLayout &Nest::layout() const { return Where.function().getParent()->getDataLayout(); }
+
+int64_t Nest::bytesOf(Type *T) const {
+  return int64_t(layout().getTypeAllocSize(T).getFixedValue());
+}
+
+unsigned commonDepth(const Statement &A, const Statement &B) {
+  return std::mismatch(A.Loops.begin(), A.Loops.end(), B.Loops.begin(), B.Loops.end()).first -
+         A.Loops.begin();
+}
+
+static const Value *pointerIn(const Nest &N, const Poly &Address) {
+  Poly Pointer =
+      Address.termsWith([&](SymbolId Id) { return N.Symbols[Id].Kind == Symbol::Pointer; });
+  return Pointer.isZero() ? nullptr
+                          : N.Symbols[Pointer.terms().front().first.front()].Value->Source;
+}
+
+const Value *basePointerOf(const Nest &N, const Array &A) { return pointerIn(N, A.Base); }
+
+std::string nameOf(const Nest &N, const Array &A) {
+  std::string Name;
+  if (A.IsVariable && A.Source) {
+    Name = findVariableName(*A.Source);
+  } else if (A.Source) {
+    Name = findArrayName(*cast<Instruction>(A.Source),
+                         pointerIn(N, A.Rows && !basePointerOf(N, A) ? A.Rows->Address : A.Base));
+  }
+  return Name.empty() ? "A" + std::to_string(A.Id) : Name;
+}
+
+bool isCalled(const Nest &N, const Array &A, StringRef Name) {
+  StringRef Number = Name;
+  unsigned Id = 0;
+  if (Number.consume_front_insensitive("A") && !Number.getAsInteger(10, Id) && Id < N.Arrays.size())
+    return Id == A.Id;
+  return Name == nameOf(N, A);
+}
+
+std::string nameOf(const NestLoop &L) {
+  std::string Name = L.Source ? findLoopName(*L.Source) : "";
+  return Name.empty() ? "L" + std::to_string(L.Id) : Name;
+}
+
+DebugLoc locationOf(const Statement &S, const Access &A) {
+  bool HasOwn = A.Source && A.Source->getDebugLoc() && A.Source->getDebugLoc().getLine() != 0;
+  return userLocation(HasOwn ? A.Source->getDebugLoc() : S.Where);
+}
+
+} // namespace weft

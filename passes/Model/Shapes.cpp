@@ -1,0 +1,227 @@
+// Recovers arrays and subscripts: each address becomes base + sum of stride * subscript.
+//
+// Any such split gives the right addresses. It gives the right dependences only if different
+// subscripts name different cells, and the guard checks that from the ranges of the subscripts.
+#include "Delinearize.h"
+#include "Stages.h"
+#include "weft/Support/SourceNames.h"
+
+using namespace llvm;
+
+namespace weft {
+namespace {
+
+/// The references that go through one base.
+struct Group {
+  Poly Base;
+  std::optional<RowTable> Rows;
+  bool IsFixed = false;
+  std::vector<Ref *> Refs = {};
+  /// For each reference: its bytes past the base, and its row's place in the table.
+  std::vector<Poly> Offsets = {}, RowIndices = {};
+};
+
+class ShapeFinder {
+public:
+  ShapeFinder(Nest &N, Trace &T) : N(N), T(T) {}
+  MaybeRefusal run();
+
+private:
+  Poly termsOfKind(const Poly &P, Symbol::KindType Kind) const {
+    return P.termsWith([&](SymbolId Id) { return N.Symbols[Id].Kind == Kind; });
+  }
+  bool isWritten(const Ref &Table) const;
+  bool addThroughTable(Ref &R);
+  void add(Ref &R, const Poly &Base, const std::optional<RowTable> &Rows, Poly Offset, Poly Row);
+  MaybeRefusal shape(Group &G);
+  void setSubscripts(Ref &R, ArrayRef<Poly> Subscripts, int64_t Cells);
+
+  Nest &N;
+  Trace &T;
+  std::deque<Group> Groups;
+};
+
+} // namespace
+
+bool ShapeFinder::isWritten(const Ref &Table) const {
+  return any_of(T.Refs, [&](const Ref &Other) {
+    return Other.Stored && termsOfKind(Other.Address, Symbol::Pointer) ==
+                               termsOfKind(Table.Address, Symbol::Pointer);
+  });
+}
+
+void ShapeFinder::add(Ref &R, const Poly &Base, const std::optional<RowTable> &Rows, Poly Offset,
+                      Poly Row) {
+  auto Key = [](const std::optional<RowTable> &Table) {
+    return transformOptional(Table, [](const RowTable &X) {
+      return std::tuple(X.Address, X.StrideBytes, X.EntryType, X.IsUnsigned, X.Scale);
+    });
+  };
+  auto Known = find_if(Groups, [&](const Group &G) {
+    return G.Base == Base && G.IsFixed == R.IsFixed && Key(G.Rows) == Key(Rows);
+  });
+  Group &G = Known != Groups.end() ? *Known : Groups.emplace_back(Group{Base, Rows, R.IsFixed});
+  G.Refs.push_back(&R);
+  G.Offsets.push_back(std::move(Offset));
+  G.RowIndices.push_back(std::move(Row));
+}
+
+/// Handles `rows[i][j]` and `a[pick[i]][j]`: one loaded value picks a row that loops then walk.
+bool ShapeFinder::addThroughTable(Ref &R) {
+  Poly Picked = termsOfKind(R.Address, Symbol::Opaque);
+  if (Picked.isZero())
+    return false;
+  SymbolId Id = *find_if(Picked.terms().front().first,
+                         [&](SymbolId S) { return N.Symbols[S].Kind == Symbol::Opaque; });
+  Poly Scale = Picked.coefficientOf(Id), Base = termsOfKind(R.Address, Symbol::Pointer);
+  auto Entry = T.LoadedSymbols.find(Id);
+  auto IsNotParameter = [&](SymbolId S) { return N.Symbols[S].Kind != Symbol::Parameter; };
+  if (Entry == T.LoadedSymbols.end() || Picked != Scale * Poly::symbol(Id) ||
+      Scale.mentions(IsNotParameter))
+    return false;
+  Ref &Table = *Entry->second;
+  Poly TableBase = termsOfKind(Table.Address, Symbol::Pointer), Place = Table.Address - TableBase;
+  Poly Moving = termsOfKind(Place, Symbol::Counter), Offset = R.Address - Picked - Base;
+  bool IsPointer = Table.Type->isPointerTy();
+  // A table with one entry for each access would cost as much to inspect as the nest does to run.
+  bool IsReused = Moving.terms().size() < R.Where.Block->depth() &&
+                  (IsPointer || !termsOfKind(Offset, Symbol::Counter).isZero());
+  if (!IsReused || Moving.degree() != 1 || TableBase.terms().size() != 1 ||
+      (Place - Moving).mentions(IsNotParameter) || Base.terms().size() != (IsPointer ? 0 : 1) ||
+      !Table.Where.Block->IsExact || isWritten(Table) || Moving.content() < N.bytesOf(Table.Type))
+    return false;
+
+  int64_t Stride = Moving.content(), Constant = Place.constantTerm();
+  Poly Row = Moving.dividedBy(Stride) + divideFloorSigned(Constant, Stride);
+  for (const auto &[Symbols, Coefficient] : Place.terms())
+    if (Symbols.size() == 1 && !IsNotParameter(Symbols[0]) && Coefficient % Stride == 0)
+      Row = Row + Poly(Symbols, Coefficient / Stride);
+  Poly Rest = Place - Row * Stride;
+  Table.IsFixed = true;
+  add(R, Base, RowTable{TableBase + Rest, Stride, Table.Type, N.Symbols[Id].IsUnsigned, Scale},
+      Offset, Row);
+  return true;
+}
+
+/// \p Cells is how many cells of the last dimension one access covers.
+void ShapeFinder::setSubscripts(Ref &R, ArrayRef<Poly> Subscripts, int64_t Cells) {
+  auto IsRanged = [&](SymbolId Id) { return !N.Symbols[Id].Least.is_null(); };
+  R.Relation = isl::map::from_domain(universe(N.isl(), T.Dimensions));
+  for (const Poly &Value : Subscripts) {
+    Poly Ranged = Value.termsWith(IsRanged);
+    Linear Row = linearPart(Value - Ranged);
+    R.Subscripts.push_back({Row, Value - Ranged - toPoly(Row)});
+    int64_t Width = &Value == &Subscripts.back() ? Cells : 1;
+    isl::pw_aff Least =
+        isl::manage(isl_pw_aff_from_aff(toAff(N.isl(), T.Dimensions, Value - Ranged).release()));
+    isl::pw_aff Most = Least.add_constant(isl::val(N.isl(), Width - 1));
+    for (const auto &[Symbols, Coefficient] : Ranged.terms()) {
+      const Symbol &S = N.Symbols[Symbols[0]];
+      isl::val Factor(N.isl(), Coefficient);
+      Least = Least.add((Coefficient > 0 ? S.Least : S.Most).scale(Factor));
+      Most = Most.add((Coefficient > 0 ? S.Most : S.Least).scale(Factor));
+      R.IsAffine = false;
+      R.IsExact &= S.Kind == Symbol::Derived;
+    }
+    isl::map Range = isl::map::from_pw_aff(Least);
+    if (!Ranged.isZero() || Width > 1) {
+      isl::space Line = universe(N.isl(), 1).get_space();
+      Range = Range.apply_range(isl::map::lex_le(Line))
+                  .intersect(isl::map::from_pw_aff(Most).apply_range(isl::map::lex_ge(Line)));
+    }
+    R.Relation = R.Relation.flat_range_product(Range);
+  }
+}
+
+MaybeRefusal ShapeFinder::shape(Group &G) {
+  Array &A = N.Arrays.emplace_back();
+  A.Id = N.Arrays.size() - 1;
+  A.Base = G.Base;
+  A.Rows = G.Rows;
+  A.Source = G.Refs.front()->Source;
+  A.ElementType = G.Refs.front()->Type;
+  std::vector<Reference> References;
+  for (auto [R, Offset] : zip(G.Refs, G.Offsets)) {
+    R->Target = &A;
+    A.Instructions.push_back(R->Source);
+    A.IsWritten |= R->Stored != nullptr;
+    if (R->Type != A.ElementType)
+      A.ElementType = nullptr;
+    References.push_back({Offset, N.bytesOf(R->Type), R->Where.Block->Domain});
+  }
+
+  std::optional<Shape> Found = delinearize(N, References);
+  if (!Found && G.Rows)
+    return Refusal{"Subscript",
+                   "the column of '" + nameOf(N, A) + "' is not a sum of counters and sizes",
+                   G.Refs.front()->Source->getDebugLoc()};
+  if (!Found) {
+    // With no dimensions, every access may touch the one cell that stands for the whole array.
+    for (Ref *R : G.Refs) {
+      R->IsAffine = R->IsExact = false;
+      setSubscripts(*R, {}, 1);
+    }
+  } else {
+    A.Strides = Found->Strides;
+    A.Base = A.Base + Found->Origin;
+    A.CellBytes = Found->CellBytes;
+    if (G.Rows)
+      A.Strides.insert(A.Strides.begin(), Poly());
+    for (auto [R, Subscripts, Row] : zip(G.Refs, Found->Subscripts, G.RowIndices)) {
+      if (G.Rows)
+        Subscripts.insert(Subscripts.begin(), Row);
+      int64_t Cells = divideCeilSigned(N.bytesOf(R->Type), A.CellBytes);
+      if (Cells > 1)
+        A.ElementType = nullptr;
+      setSubscripts(*R, Subscripts, Cells);
+      isl::set Touched = R->Where.Block->Domain.apply(R->Relation);
+      A.Cells = A.Cells.is_null() ? Touched : A.Cells.unite(Touched);
+    }
+  }
+  for (Ref *R : G.Refs)
+    if (!R->IsAffine && !R->Pointer)
+      return Refusal{"Subscript",
+                     "the address of this memset or memcpy is not a sum of counters and sizes",
+                     R->Source->getDebugLoc()};
+  return std::nullopt;
+}
+
+MaybeRefusal ShapeFinder::run() {
+  SmallPtrSet<const Ref *, 8> Done;
+  for (Ref &R : T.Refs)
+    if (addThroughTable(R))
+      Done.insert(&R);
+  for (Ref &R : T.Refs) {
+    Poly Base = termsOfKind(R.Address, Symbol::Pointer);
+    if (Done.contains(&R))
+      continue;
+    if (Base.terms().size() != 1 || Base.degree() != 1 || Base.terms().front().second != 1) {
+      std::string Name = findArrayName(*R.Source, nullptr);
+      return Refusal{"Pointer",
+                     (Name.empty() ? "a pointer" : "the pointer behind '" + Name + "'") +
+                         " changes in the nest in a way that is not a step or a table of rows; "
+                         "index one array instead",
+                     R.Source->getDebugLoc()};
+    }
+    add(R, Base, std::nullopt, R.Address - Base, {});
+  }
+  if (Groups.size() > MaxArrays)
+    return limitRefusal("arrays", MaxArrays);
+  // Arrays are numbered in the order of their first access.
+  stable_sort(Groups, [](const Group &A, const Group &B) {
+    return A.Refs.front()->Where.At < B.Refs.front()->Where.At;
+  });
+  for (Group &G : Groups)
+    if (MaybeRefusal Reason = shape(G))
+      return Reason;
+  // Element by element, a `memmove` within one array could read what it has just written.
+  for (const Ref &R : T.Refs)
+    if (isa<MemMoveInst>(R.Source) && R.Stored && T.Pending[R.Stored->Tag].Read->Target == R.Target)
+      return Refusal{"Call", "a memmove shifts '" + nameOf(N, *R.Target) + "' within itself",
+                     R.Source->getDebugLoc()};
+  return std::nullopt;
+}
+
+MaybeRefusal recoverShapes(Nest &N, Trace &T) { return ShapeFinder(N, T).run(); }
+
+} // namespace weft

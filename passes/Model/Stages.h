@@ -1,0 +1,25 @@
+// The stages that Build.cpp runs.
+#ifndef WEFT_MODEL_STAGES_H
+#define WEFT_MODEL_STAGES_H
+
+#include "Trace.h"
+#include "weft/Model/Build.h"
+
+namespace weft {
+
+MaybeRefusal traceRegion(Nest &N, Trace &T, llvm::Loop &First, llvm::Loop &Last,
+                         const FunctionFacts &Facts);
+MaybeRefusal recoverShapes(Nest &N, Trace &T);
+void resolveScalars(Nest &N, Trace &T);
+MaybeRefusal buildStatements(Nest &N, Trace &T);
+void placeAccumulators(Nest &N);
+
+inline Refusal limitRefusal(const llvm::Twine &What, unsigned Limit) {
+  return {"Limit", ("the nest is past the limit of " + llvm::Twine(Limit) + " " + What +
+                    "; split it into smaller nests")
+                       .str()};
+}
+
+} // namespace weft
+
+#endif

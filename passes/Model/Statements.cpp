@@ -1,0 +1,217 @@
+// Builds one statement for each store, with the expression that feeds it.
+//
+// A statement repeats the loads of its expression at its own place. Where a store in between
+// could change the cell, the load gets a statement of its own, which keeps the value in a variable.
+#include "Stages.h"
+
+using namespace llvm;
+
+namespace weft {
+namespace {
+
+class StatementBuilder {
+public:
+  StatementBuilder(Nest &N, Trace &T) : N(N), T(T) {}
+  MaybeRefusal run();
+
+private:
+  Statement build(const Ref &Store);
+  const Expr *lower(const Expr *Root);
+  const Expr *lowerPending(const Expr *Value);
+  const Expr *read(const Ref &From, const TraceBlock *Block);
+  const Expr *readKept(const Expr *Value);
+  const Access &accessOf(const Ref &R, bool IsWrite, const TraceBlock *Block, bool IsConditional);
+  /// The condition under which control goes on from \p From to \p To; null if it always does.
+  const Expr *reach(const TraceBlock *To, const TraceBlock *From);
+  const Expr *reach(const TraceEdge &Edge, const TraceBlock *From);
+  const Expr *guardOf(const TraceBlock *Block);
+
+  Nest &N;
+  Trace &T;
+  /// The stores that keep values in variables.
+  DenseMap<const Expr *, const Ref *> Kept;
+  SmallPtrSet<const Expr *, 8> EffectsDone;
+
+  /// The statement being built.
+  /// \{
+  const Ref *Store = nullptr;
+  /// The nearest block before it that runs whatever the data.
+  const TraceBlock *Certain = nullptr;
+  DenseMap<const Expr *, const Expr *> Lowered;
+  DenseMap<std::pair<const TraceBlock *, const TraceBlock *>, const Expr *> Reaches;
+  std::vector<const Access *> Made;
+  /// \}
+};
+
+} // namespace
+
+const Expr *StatementBuilder::reach(const TraceEdge &Edge, const TraceBlock *From) {
+  bool IsImplied =
+      !Edge.Condition || (Edge.IsAffine && isSubset(Store->Where.Block->Domain, Edge.Domain));
+  return N.Exprs.both(reach(Edge.From, From), IsImplied ? nullptr : lower(Edge.Condition));
+}
+
+const Expr *StatementBuilder::reach(const TraceBlock *To, const TraceBlock *From) {
+  if (To == From)
+    return nullptr;
+  if (auto Known = Reaches.find({To, From}); Known != Reaches.end())
+    return Known->second;
+  const Expr *Result =
+      To->Incoming.empty() ? reach(To->Dominator, From) : reach(To->Incoming.front(), From);
+  for (size_t I = 1; I < To->Incoming.size(); ++I)
+    Result = N.Exprs.either(Result, reach(To->Incoming[I], From));
+  return Reaches[{To, From}] = Result;
+}
+
+const Expr *StatementBuilder::guardOf(const TraceBlock *Block) {
+  if (Block->dominates(Certain) ||
+      (Block->IsExact && isSubset(Store->Where.Block->Domain, Block->Domain)))
+    return nullptr;
+  return reach(Block, commonDominator(Block, Certain));
+}
+
+const Access &StatementBuilder::accessOf(const Ref &R, bool IsWrite, const TraceBlock *Block,
+                                         bool IsConditional) {
+  Access A{R.Target, IsWrite, R.Type, R.Subscripts};
+  A.Address = R.IsAffine ? nullptr : lower(R.Pointer);
+  isl::set Domain = Store->Where.Block->Domain;
+  if (!Block->dominates(Store->Where.Block))
+    Domain = Domain.intersect(Block->Domain);
+  unsigned Depth = Store->Where.Block->depth();
+  A.Relation =
+      R.Relation.intersect_domain(Domain).project_out(isl::dim::in, Depth, T.Dimensions - Depth);
+  A.IsExact = R.IsExact;
+  A.IsConditional = IsConditional;
+  A.Source = R.Source;
+  for (const Access *Other : Made)
+    if (!IsWrite && Other->namesSameCell(A) && Other->IsConditional == A.IsConditional &&
+        isl_map_plain_is_equal(Other->Relation.get(), A.Relation.get()) == isl_bool_true)
+      return *Other;
+  return *Made.emplace_back(&N.Accesses.emplace_back(std::move(A)));
+}
+
+const Expr *StatementBuilder::read(const Ref &From, const TraceBlock *Block) {
+  const Expr *Guard = guardOf(Block);
+  return N.Exprs.load(accessOf(From, false, Block, Guard && !Block->IsExact), Guard);
+}
+
+const Expr *StatementBuilder::readKept(const Expr *Value) {
+  const PendingValue &P = T.Pending[Value->Tag];
+  if (!Kept.contains(Value))
+    Kept[Value] =
+        &T.addVariableRef(N, T.addVariable(N, P.Where, Value->Type, P.Source), P.Where, Value);
+  return read(*Kept[Value], P.Where.Block);
+}
+
+const Expr *StatementBuilder::lowerPending(const Expr *Value) {
+  const PendingValue &P = T.Pending[Value->Tag];
+  bool IsKeeper = Kept.lookup(Value) == Store;
+  if (P.Read) {
+    if (!IsKeeper && T.isDisturbed(*P.Read, Store->Where))
+      return readKept(Value);
+    return read(*P.Read, P.Where.Block);
+  }
+  if (P.Kind == PendingValue::Placed) {
+    if (!IsKeeper && P.Where.Block->Loop != Store->Where.Block->Loop)
+      return readKept(Value);
+    Expr Node = *P.Values[0];
+    for (const Expr *&Operand : Node.Operands)
+      Operand = lower(Operand);
+    Node.Guard = needsGuard(*P.Source) ? guardOf(P.Where.Block) : nullptr;
+    if (is_contained(T.Effects, Value) && P.Where.Block == Store->Where.Block)
+      EffectsDone.insert(Value);
+    return N.Exprs.get(std::move(Node));
+  }
+  const Expr *Result = lower(P.Values.back());
+  for (size_t I = P.Values.size() - 1; I-- > 0;) {
+    // Unlike a guard, this choice matters only where the merge itself is reached.
+    const Expr *Came = reach(P.Edges[I], P.Where.Block->Dominator);
+    Result = N.Exprs.select(Came, lower(P.Values[I]), Result);
+  }
+  return Result;
+}
+
+const Expr *StatementBuilder::lower(const Expr *Root) {
+  if (!Root || Root->IsInvariant || Root->Kind == Expr::Index)
+    return Root;
+  if (const Expr *Known = Lowered.lookup(Root))
+    return Known;
+  // GVN forwards stored values; reading them back lets the statements go separate ways.
+  bool IsPlainLoad = Root->Kind == Expr::Pending && T.Pending[Root->Tag].Kind == PendingValue::Load;
+  if (!IsPlainLoad)
+    for (const Ref *Home : T.Homes.lookup(Root))
+      if (Home->Stored && Home->IsAffine && Home->Target->ElementType &&
+          Home->Where.At < Store->Where.At && Home->Where.Block->dominates(Store->Where.Block) &&
+          !T.isDisturbed(*Home, Store->Where))
+        return Lowered[Root] = read(*Home, Home->Where.Block);
+  const Expr *Result = nullptr;
+  if (Root->Kind == Expr::Pending) {
+    Result = lowerPending(Root);
+  } else {
+    Expr Node = *Root;
+    for (const Expr *&Operand : Node.Operands)
+      Operand = lower(Operand);
+    Result = N.Exprs.get(std::move(Node));
+  }
+  return Lowered[Root] = Result;
+}
+
+Statement StatementBuilder::build(const Ref &Write) {
+  Store = &Write;
+  Lowered.clear();
+  Reaches.clear();
+  Made.clear();
+  const TraceBlock *Block = Write.Where.Block;
+  for (Certain = Block; !Certain->IsExact;)
+    Certain = Certain->Dominator;
+
+  Statement S;
+  for (const TraceLoop *L = Block->Loop; L; L = L->Parent)
+    S.Loops.insert(S.Loops.begin(), L->Model);
+  S.Domain = resized(Block->Domain, S.depth());
+  S.Predicate = reach(Block, Certain);
+  S.Value = lower(Write.Stored);
+  S.Write = &accessOf(Write, true, Block, S.Predicate != nullptr);
+  const auto *Source =
+      dyn_cast_or_null<Instruction>(Write.Source ? Write.Source : Write.Target->Source);
+  if (auto *Computed = dyn_cast_or_null<Instruction>(S.Value->Source); Computed && !Write.Source)
+    Source = Computed;
+  S.Where = Source ? Source->getDebugLoc() : DebugLoc();
+  if ((!S.Where || S.Where.getLine() == 0) && S.depth() > 0 && S.Loops.back()->Source)
+    S.Where = S.Loops.back()->Source->getStartLoc();
+  return S;
+}
+
+MaybeRefusal StatementBuilder::run() {
+  std::vector<std::pair<Order, Statement>> Built;
+  size_t Next = 0;
+  auto BuildNewStores = [&] {
+    for (; Next < T.Refs.size() && Built.size() <= MaxStatements && !N.Isl.hasFailed(); ++Next)
+      if (T.Refs[Next].Stored)
+        Built.emplace_back(T.Refs[Next].Where.At, build(T.Refs[Next]));
+  };
+  BuildNewStores();
+  for (const Expr *Call : T.Effects)
+    if (!EffectsDone.contains(Call) && !Kept.contains(Call)) {
+      const PendingValue &P = T.Pending[Call->Tag];
+      Kept[Call] =
+          &T.addVariableRef(N, T.addVariable(N, P.Where, Call->Type, P.Source), P.Where, Call);
+    }
+  BuildNewStores();
+  if (Built.size() > MaxStatements)
+    return limitRefusal("statements", MaxStatements);
+
+  // A value kept at a loop's top or after its end shares its place with those of other phis.
+  stable_sort(Built, less_first());
+  for (auto &[At, S] : Built) {
+    for (LiveOut &Out : N.LiveOuts)
+      if (At > T.End.At && S.Write->Target->Source == Out.Original)
+        Out.Value = N.Exprs.load(*S.Write);
+    N.Statements.push_back(std::move(S));
+  }
+  return std::nullopt;
+}
+
+MaybeRefusal buildStatements(Nest &N, Trace &T) { return StatementBuilder(N, T).run(); }
+
+} // namespace weft

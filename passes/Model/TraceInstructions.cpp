@@ -1,0 +1,261 @@
+#include "Tracer.h"
+#include "weft/Support/SourceNames.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include <cerrno>
+
+using namespace llvm;
+
+namespace weft {
+
+/// A `memcpy` of at most this many elements, such as a struct's, becomes as many statements.
+constexpr int64_t MaxUnrolledCopy = 4;
+
+const Expr *Tracer::exprOf(Value *V) {
+  const Expr *Known = Exprs.lookup(V);
+  return Known ? Known : N.Exprs.external(V);
+}
+
+const Expr *Tracer::addPending(PendingValue Value, Type *Type) {
+  T.Pending.push_back(std::move(Value));
+  return N.Exprs.get({.Kind = Expr::Pending, .Type = Type, .Tag = unsigned(T.Pending.size() - 1)});
+}
+
+const Expr *Tracer::mergeOf(PHINode &Phi, const TraceBlock *Here) {
+  PendingValue Merge{
+      .Kind = PendingValue::Merge, .Source = &Phi, .Edges = EdgesInto[Phi.getParent()]};
+  for (const TraceEdge &Edge : Merge.Edges)
+    Merge.Values.push_back(exprOf(Phi.getIncomingValueForBlock(Edge.Source)));
+  if (all_equal(Merge.Values))
+    return Merge.Values.front();
+  Merge.Where = next(Here);
+  return addPending(std::move(Merge), Phi.getType());
+}
+
+Ref &Tracer::addRef(Instruction &I, Value *Pointer, Type *Type, const TraceBlock *Here) {
+  Integer Address = Ints.of(Pointer);
+  // An address that may wrap is still relative to its base, by an unknown amount.
+  if (!Assumed.satisfy(Address, Here->Domain))
+    Address.Value = Address.Value.termsWith([&](SymbolId Id) {
+      return N.Symbols[Id].Kind == Symbol::Pointer;
+    }) + Ints.opaque(&I).Value;
+  Ref &R = T.Refs.emplace_back();
+  R.Where = next(Here);
+  R.Type = Type;
+  R.Source = &I;
+  R.Address = Address.Value;
+  R.Pointer = exprOf(Pointer);
+  for (SymbolId Counter = 0; Counter < MaxDepth; ++Counter)
+    if (Poly Stride = R.Address.coefficientOf(Counter);
+        Stride.degree() > 0 && Ints.isInvariant(Stride))
+      Learned.Strides.insert(Stride.dividedBy(Stride.content()));
+  return R;
+}
+
+const Expr *Tracer::loadOf(Ref &Read) {
+  const Expr *Value =
+      addPending({.Where = Read.Where, .Source = Read.Source, .Read = &Read}, Read.Type);
+  T.Homes[Value].push_back(&Read);
+  return Value;
+}
+
+static bool isCostly(const Instruction &I) {
+  const auto *Call = dyn_cast<CallInst>(&I);
+  return I.getOpcode() == Instruction::FDiv || I.getOpcode() == Instruction::FRem ||
+         (Call && Call->getType()->isFloatingPointTy() && Call->arg_size() == 1 &&
+          Call->getIntrinsicID() != Intrinsic::fabs);
+}
+
+void Tracer::defineOperation(Instruction &I, const TraceBlock *Here) {
+  Expr Node{
+      .Kind = isa<SelectInst>(I) ? Expr::Select : Expr::Op, .Type = I.getType(), .Source = &I};
+  for (Value *Operand : I.operands())
+    Node.Operands.push_back(exprOf(Operand));
+  const Expr *Value = N.Exprs.get(std::move(Node));
+  if (!Value->IsInvariant && (needsGuard(I) || isCostly(I)))
+    Value = addPending(
+        {.Kind = PendingValue::Placed, .Where = next(Here), .Source = &I, .Values = {Value}},
+        I.getType());
+  Exprs[&I] = Value;
+}
+
+/// The only value that a math function can give errno; zero for any other call.
+static int errnoValueOf(const CallInst &Call, const TargetLibraryInfo &Library) {
+  LibFunc Function = NotLibFunc;
+  if (!Library.getLibFunc(Call, Function) || !Library.has(Function))
+    return 0;
+  if (is_contained(
+          {LibFunc_sqrt, LibFunc_sqrtf, LibFunc_acos, LibFunc_acosf, LibFunc_cos, LibFunc_cosf},
+          Function))
+    return EDOM;
+  if (is_contained({LibFunc_exp, LibFunc_expf, LibFunc_exp2, LibFunc_exp2f, LibFunc_cosh,
+                    LibFunc_coshf, LibFunc_tanh, LibFunc_tanhf, LibFunc_atan, LibFunc_atanf},
+                   Function))
+    return ERANGE;
+  return 0;
+}
+
+MaybeRefusal Tracer::walkCall(CallInst &Call, const TraceBlock *Here) {
+  if (auto *Memory = dyn_cast<MemIntrinsic>(&Call); Memory && !Memory->isVolatile())
+    return walkMemoryIntrinsic(*Memory, Here);
+  if (isa<DbgInfoIntrinsic, AssumeInst, NoAliasScopeDeclInst, PseudoProbeInst>(Call) ||
+      Call.getIntrinsicID() == Intrinsic::prefetch)
+    return std::nullopt;
+  // Emitting a nest drops these markers, which keeps its local arrays alive throughout.
+  if (Call.isLifetimeStartOrEnd())
+    return std::nullopt;
+  bool IsPure = Call.doesNotAccessMemory() && Call.willReturn() && Call.doesNotThrow() &&
+                !Call.isConvergent() && !Call.isInlineAsm() && !Call.hasOperandBundles() &&
+                !Call.getType()->isPointerTy();
+  int Error = IsPure || Call.isStrictFP() ? 0 : errnoValueOf(Call, Facts.Library);
+  if (!IsPure && (Error == 0 || (ErrnoValue != 0 && ErrnoValue != Error))) {
+    LibFunc Function = NotLibFunc;
+    bool IsMath = Facts.Library.getLibFunc(Call, Function) && Call.getType()->isFloatingPointTy();
+    return Refusal{"Call",
+                   "the call to " + calleeName(Call) +
+                       (IsMath
+                            ? " may set errno, so its order matters; compile with -fno-math-errno"
+                            : " may touch memory or not return; make it inline, declare it "
+                              "__attribute__((const)), or move it out of the loop"),
+                   Call.getDebugLoc()};
+  }
+  defineOperation(Call, Here);
+  if (!IsPure) {
+    ErrnoValue = Error;
+    T.Effects.push_back(Exprs[&Call]);
+  }
+  return std::nullopt;
+}
+
+static bool isScalar(Type *T) {
+  return T->isIntegerTy() || T->isFloatingPointTy() || T->isPointerTy();
+}
+
+MaybeRefusal Tracer::walkInstruction(Instruction &I, const TraceBlock *Here) {
+  Current = Here;
+  if (I.isVolatile() || I.isAtomic())
+    return Refusal{"Volatile", "a volatile or atomic access must keep its place in the order",
+                   I.getDebugLoc()};
+  if (auto *Call = dyn_cast<CallInst>(&I))
+    return walkCall(*Call, Here);
+  if (Value *Pointer = getLoadStorePointerOperand(&I)) {
+    Type *Cell = getLoadStoreType(&I);
+    if (!isScalar(Cell) || !Integers::isModelled(Pointer->getType()))
+      return Refusal{"Type", "the loop already works on vectors or whole aggregates",
+                     I.getDebugLoc()};
+    Ref &R = addRef(I, Pointer, Cell, Here);
+    if (auto *Store = dyn_cast<StoreInst>(&I)) {
+      T.Homes[R.Stored = exprOf(Store->getValueOperand())].push_back(&R);
+    } else {
+      Exprs[&I] = loadOf(R);
+      Loads[&I] = &R;
+    }
+    return std::nullopt;
+  }
+  if (I.mayReadOrWriteMemory() || I.isEHPad() || isa<AllocaInst>(I) || !isScalar(I.getType()))
+    return Refusal{"Type",
+                   isa<AllocaInst>(I)
+                       ? "the loop declares an array of run-time size; declare it outside"
+                       : "the loop already works on vectors or whole aggregates",
+                   I.getDebugLoc()};
+  defineOperation(I, Here);
+  return std::nullopt;
+}
+
+/// The type that the rest of the region gives the cells which \p Call fills.
+static Type *elementTypeOf(const MemIntrinsic &Call, int64_t Granule,
+                           const SmallPtrSetImpl<const BasicBlock *> &Inside) {
+  const Value *Object = getUnderlyingObject(Call.getDest());
+  Type *Best = nullptr;
+  for (const BasicBlock &Block : *Call.getFunction())
+    for (const Instruction &I : Block) {
+      const Value *Pointer = Inside.contains(&Block) ? getLoadStorePointerOperand(&I) : nullptr;
+      Type *Cell = Pointer ? getLoadStoreType(const_cast<Instruction *>(&I)) : nullptr;
+      if (!Cell || !(Cell->isIntegerTy() || Cell->isFloatTy() || Cell->isDoubleTy()) ||
+          Cell->getPrimitiveSizeInBits() % 8 != 0 ||
+          Granule % int64_t(PowerOf2Ceil(Cell->getPrimitiveSizeInBits() / 8)) != 0 ||
+          !isPowerOf2_64(Cell->getPrimitiveSizeInBits()))
+        continue;
+      if (getUnderlyingObject(Pointer) == Object)
+        return Cell;
+      if (!Best || (isa<StoreInst>(I) && Cell->isFloatingPointTy()))
+        Best = Cell;
+    }
+  return Best ? Best : Type::getIntNTy(Call.getContext(), 8 * std::gcd(Granule, 8));
+}
+
+/// Splits a count of elements into the extents of nested loops, outermost first.
+std::optional<std::vector<Poly>> Tracer::factorLength(const Poly &Elements) {
+  if (Ints.isAffine(Elements))
+    return std::vector{Elements};
+  for (const Poly &Stride : Learned.Strides) {
+    if (Stride.degree() + 1 != Elements.degree())
+      continue;
+    Poly Rest = Elements, Rows = Rest.extractMultiples(Stride, 1);
+    if (auto Inner = Rest.isZero() && Ints.isAffine(Rows) ? factorLength(Stride) : std::nullopt) {
+      Inner->insert(Inner->begin(), Rows);
+      return Inner;
+    }
+  }
+  return std::nullopt;
+}
+
+/// Turns `memset` and `memcpy` back into the loops that they came from.
+MaybeRefusal Tracer::walkMemoryIntrinsic(MemIntrinsic &Call, const TraceBlock *Here) {
+  Refusal Unknown{"Call",
+                  "the length or contents of this memset or memcpy could not be followed; "
+                  "write it as a loop",
+                  Call.getDebugLoc()};
+  auto *Copy = dyn_cast<MemTransferInst>(&Call);
+  auto *Byte = Copy ? nullptr : dyn_cast<ConstantInt>(Call.getArgOperand(1));
+  Integer Length = Ints.exact(Call.getLength(), false);
+  if ((!Copy && !Byte) || Length.Value.isZero() || !Assumed.satisfy(Length, Here->Domain) ||
+      Call.getDestAddressSpace() != 0 || (Copy && Copy->getSourceAddressSpace() != 0))
+    return Unknown;
+  Type *Cell = elementTypeOf(Call, Length.Value.content(), Inside);
+  int64_t Bytes = N.bytesOf(Cell);
+  Poly Elements = Length.Value.dividedBy(Bytes);
+  std::optional<int64_t> Few = Elements.asConstant();
+  bool IsUnrolled = Few && *Few <= MaxUnrolledCopy;
+  auto Extents = IsUnrolled ? std::vector<Poly>() : factorLength(Elements);
+  if (!Extents && Learned.Deferred.insert(&Call).second) {
+    // The loops that show the row length may come later.
+    Learned.WalkAgain = true;
+    return std::nullopt;
+  }
+  if (!Extents || Here->depth() + Extents->size() > T.Dimensions)
+    return Unknown;
+
+  Poly Offset;
+  const TraceBlock *Inner = Here;
+  SmallVector<TraceLoop *> Loops;
+  for (const Poly &Extent : *Extents) {
+    Poly Counter = Poly::symbol(Inner->depth());
+    if (!Assumed.assumeEmpty(Here->Domain.intersect(Tests.whereNonNegative(Poly(-1) - Extent))))
+      return Unknown;
+    isl::set Domain = Inner->Domain.intersect(Tests.whereNonNegative(Counter))
+                          .intersect(Tests.whereNonNegative(Extent - Counter - 1));
+    Loops.push_back(&addLoop(nullptr, Inner));
+    Inner = &T.Blocks.emplace_back(TraceBlock{Domain, Here->IsExact, Loops.back(), Inner});
+    Offset = Offset * Extent + Counter;
+  }
+  for (int64_t Copies = IsUnrolled ? *Few : 1, I = 0; I < Copies; ++I) {
+    auto Element = [&](Value *Pointer) -> Ref & {
+      Ref &R = addRef(Call, Pointer, Cell, Inner);
+      R.Address = R.Address + (Offset + I) * Bytes;
+      R.Pointer = nullptr;
+      return R;
+    };
+    const Expr *Value =
+        Copy
+            ? loadOf(Element(Copy->getRawSource()))
+            : N.Exprs.external(ConstantExpr::getBitCast(
+                  ConstantInt::get(Call.getContext(), APInt::getSplat(8 * Bytes, Byte->getValue())),
+                  Cell));
+    Element(Call.getRawDest()).Stored = Value;
+  }
+  for (TraceLoop *Loop : reverse(Loops))
+    Loop->After = next(Loop->Before.Block);
+  return std::nullopt;
+}
+
+} // namespace weft

@@ -1,0 +1,113 @@
+// Walks a region's control flow once, in program order, and fills a Trace.
+//
+// Branches that only skip loops at tiny sizes, or that lead to an error, are assumed not taken:
+// the guard sends those runs to the original code. TraceControl.cpp has the blocks and branches,
+// TraceLoops.cpp the loops and their counters, and TraceInstructions.cpp the rest.
+#ifndef WEFT_MODEL_TRACER_H
+#define WEFT_MODEL_TRACER_H
+
+#include "Conditions.h"
+#include "Stages.h"
+
+namespace weft {
+
+class Tracer {
+public:
+  Tracer(Nest &N, Trace &T, const FunctionFacts &Facts, Lessons &Learned,
+         const llvm::SmallPtrSetImpl<const llvm::BasicBlock *> &Inside);
+  MaybeRefusal run(llvm::Loop &First, llvm::Loop &Last);
+
+private:
+  /// The body of one loop, or the text between the region's outermost loops.
+  struct Scope {
+    llvm::Loop *Source = nullptr;
+    TraceLoop *Loop = nullptr;
+    /// The edge by which the loop ends.
+    llvm::BasicBlock *ExitFrom = nullptr, *ExitTo = nullptr;
+    /// The iterations that do not take it.
+    isl::set Continues = {};
+    /// Blocks that have been reached and not yet walked, by position.
+    std::map<unsigned, std::pair<llvm::BasicBlock *, std::vector<TraceEdge>>> Reached = {};
+    std::vector<TraceEdge> BackEdges = {};
+    Place Exit = {};
+  };
+
+  /// A header phi, from the loop's entry to its latch.
+  struct HeaderPhi {
+    llvm::PHINode *Phi;
+    const Expr *Initial;
+    /// For an induction variable: its first value, and its change in one source iteration.
+    std::optional<Integer> Start = {};
+    Poly Step = {};
+    /// It takes each phase's value from the phase before, and is back at Start after the last.
+    bool Rotates = false;
+    /// Its value in the current phase.
+    Integer Current = {};
+    const Expr *Carried = nullptr;
+  };
+
+  // TraceControl.cpp
+  MaybeRefusal walkScope(Scope &S);
+  const TraceBlock *join(const Scope &S, llvm::BasicBlock &Block, std::vector<TraceEdge> Edges);
+  MaybeRefusal walkBlock(Scope &S, llvm::BasicBlock &Block, const TraceBlock *Here);
+  std::vector<std::pair<llvm::BasicBlock *, TraceEdge>> edgesFrom(llvm::BasicBlock &Block,
+                                                                  const TraceBlock *Here);
+  MaybeRefusal branch(Scope &S, llvm::BasicBlock &Block, const TraceBlock *Here);
+  MaybeRefusal follow(Scope &S, llvm::BasicBlock *To, TraceEdge Edge);
+  bool staysIn(const Scope &S, const llvm::BasicBlock *Block) const;
+  void findLiveOuts();
+  void settleHoistedLoads();
+
+  // TraceLoops.cpp
+  MaybeRefusal walkLoop(Scope &Outer, llvm::Loop &L, const TraceBlock *Before);
+  MaybeRefusal findExit(Scope &S);
+  std::vector<HeaderPhi> classifyPhis(llvm::Loop &L);
+  std::optional<Integer> stepOf(llvm::Value *Next, llvm::PHINode &Phi, const llvm::Loop &L,
+                                unsigned Nesting);
+  Poly chooseCounter(TraceLoop &Loop, llvm::ArrayRef<HeaderPhi> Phis);
+  OrRefusal<isl::set> boundPhase(Scope &S, const isl::set &Entered, bool IsFirst,
+                                 std::optional<Poly> &Last);
+  void enterPhase(Scope &S, llvm::MutableArrayRef<HeaderPhi> Phis, const Poly &Iteration);
+  void defineHeaderPhi(HeaderPhi &H, const TraceLoop &Loop);
+  void leavePhase(Scope &S, llvm::MutableArrayRef<HeaderPhi> Phis, bool IsLast);
+  void defineExitValues(const TraceLoop &Loop, const std::optional<Poly> &Last,
+                        llvm::MapVector<llvm::Instruction *, std::vector<const Expr *>> &Values);
+  TraceLoop &addLoop(llvm::Loop *Source, const TraceBlock *Before);
+
+  // TraceInstructions.cpp
+  MaybeRefusal walkInstruction(llvm::Instruction &I, const TraceBlock *Here);
+  MaybeRefusal walkCall(llvm::CallInst &Call, const TraceBlock *Here);
+  MaybeRefusal walkMemoryIntrinsic(llvm::MemIntrinsic &Call, const TraceBlock *Here);
+  std::optional<std::vector<Poly>> factorLength(const Poly &Elements);
+  void defineOperation(llvm::Instruction &I, const TraceBlock *Here);
+  Ref &addRef(llvm::Instruction &I, llvm::Value *Pointer, llvm::Type *Type, const TraceBlock *Here);
+  const Expr *loadOf(Ref &Read);
+  const Expr *exprOf(llvm::Value *V);
+  const Expr *mergeOf(llvm::PHINode &Phi, const TraceBlock *Here);
+  const Expr *addPending(PendingValue Value, llvm::Type *Type);
+  Place next(const TraceBlock *Here) { return {Here, Clock += OrderGap}; }
+
+  Nest &N;
+  Trace &T;
+  const FunctionFacts &Facts;
+  Lessons &Learned;
+  const llvm::SmallPtrSetImpl<const llvm::BasicBlock *> &Inside;
+  Integers Ints;
+  Assumptions Assumed;
+  Conditions Tests;
+  const llvm::Loop *LastLoop = nullptr;
+  Order Clock = 0;
+  /// An exit test is being read, so the loop's iterations are not yet known.
+  bool IsBounding = false;
+  const TraceBlock *Current = nullptr;
+  llvm::DenseMap<const llvm::Value *, const Expr *> Exprs;
+  llvm::DenseMap<const llvm::Value *, Ref *> Loads;
+  llvm::DenseMap<const llvm::BasicBlock *, std::vector<TraceEdge>> EdgesInto;
+  llvm::SetVector<llvm::BasicBlock *> Walked;
+  /// What the math calls seen so far may set errno to.
+  int ErrnoValue = 0;
+};
+
+} // namespace weft
+
+#endif

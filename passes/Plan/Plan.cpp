@@ -1,0 +1,79 @@
+#include "weft/Plan/Plan.h"
+
+using namespace llvm;
+
+namespace weft {
+
+unsigned Piece::streamDepth() const {
+  return find_if(Levels, [](const Level &L) { return L.Kind == Role::Stream; }) - Levels.begin();
+}
+
+const Copy *Piece::copyOf(const Access &A) const {
+  for (const std::shared_ptr<const Copy> &C : Copies)
+    if (is_contained(C->Members, &A))
+      return C.get();
+  return nullptr;
+}
+
+const Expr *Piece::readFor(const Expr *E) const {
+  const Expr *Read = E->Read ? E : nullptr;
+  if (any_of(Copies, [&](const auto &C) { return C->Packed == E; }))
+    forEachNode(E, [&](const Expr &Node) { Read = Node.Read ? &Node : Read; });
+  return Read;
+}
+
+Plan Plan::original(const Nest &N) {
+  Plan Result;
+  for (const Statement &S : N.Statements) {
+    Piece P{&S, "S" + std::to_string(S.Id), S.Domain};
+    P.Shared = Result.Text.empty() ? 0 : commonDepth(*Result.Text.back().Source, S);
+    for (const NestLoop *L : S.Loops)
+      P.Levels.push_back({.Loop = L->Id, .Value = {Linear::counter(L->Depth), {}}});
+    Result.Text.push_back(std::move(P));
+  }
+  return Result;
+}
+
+SmallVector<Pieces, 4> childrenAt(Pieces Text, unsigned Depth) {
+  SmallVector<Pieces, 4> Children;
+  while (!Text.empty()) {
+    size_t Size = 1;
+    while (Size < Text.size() && Text[Size].Shared > Depth)
+      ++Size;
+    Children.push_back(Text.take_front(Size));
+    Text = Text.drop_front(Size);
+  }
+  return Children;
+}
+
+unsigned sharedDepth(Pieces Text) {
+  unsigned Depth = Text.front().depth();
+  for (const Piece &P : Text.drop_front())
+    Depth = std::min(Depth, P.Shared);
+  return Depth;
+}
+
+bool isPerfect(Pieces Text) {
+  return all_of(Text, [Depth = sharedDepth(Text)](const Piece &P) { return P.depth() == Depth; });
+}
+
+const Piece &deepestOf(Pieces Text) {
+  return *std::max_element(Text.begin(), Text.end(), [](const Piece &A, const Piece &B) {
+    return std::pair(A.Source->depth(), A.Share) < std::pair(B.Source->depth(), B.Share);
+  });
+}
+
+int64_t widestBytes(const Nest &N, Pieces Text) {
+  int64_t Widest = 1;
+  for (const Piece &P : Text)
+    forEachNode(P.Source->Value, [&](const Expr &E) {
+      bool IsData = &E == P.Source->Value || E.Read ||
+                    (!E.IsInvariant &&
+                     (E.Type->isFloatingPointTy() || isa_and_nonnull<BinaryOperator>(E.Source)) &&
+                     !E.Type->isIntegerTy(64));
+      Widest = std::max(Widest, IsData ? N.bytesOf(E.Type) : 1);
+    });
+  return Widest;
+}
+
+} // namespace weft

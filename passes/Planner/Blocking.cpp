@@ -1,0 +1,171 @@
+// Candidates for a loop whose iterations depend on one another: stencils, solvers, relaxations.
+#include "Search.h"
+#include "weft/Transform/ArrayCopy.h"
+
+using namespace llvm;
+
+namespace weft {
+
+/// Past these, isl's scheduler takes too long for what it is likely to find.
+constexpr size_t MaxAlignedPieces = 16, MaxAlignedLinks = 220;
+
+/// Tiles a band whose outermost loop sweeps the same data again and again. The tiles of the
+/// outermost space loop come last, so that each finds most of its rows in the cache.
+Choice Search::tryTimeTiles(const Plan &Band, unsigned Depth) {
+  const Piece &Deepest = deepestOf(Band.Text);
+  unsigned Count = sharedDepth(Band.Text) - Depth;
+  std::vector<std::string> Names = namesOf(Deepest, to_vector(seq(Depth, Depth + Count)));
+  int64_t Line = LineBytes / widestBytes(Context.N, Band.Text);
+  bool TilesRows = Depth + Count == Deepest.depth();
+
+  Choice Best;
+  unsigned BestInside = 0;
+  for (int64_t Steps : {2, 4, 8, 16, 32})
+    for (int64_t Length : {0, 32, 64, 128})
+      for (int64_t Height : {8, 16, 32}) {
+        // The last loop is cut into long rows or left whole; with three, the middle one into bands.
+        std::vector<int64_t> Shape(Count, Height);
+        Shape.front() = Steps;
+        if (Count > 1 + TilesRows)
+          Shape[1] = Count > 2 + TilesRows || !TilesRows ? 2 : 4;
+        if (TilesRows)
+          Shape.back() = Length ? Length * Line : 1;
+        if ((Count < 3 + TilesRows && Height != 8) || (!TilesRows && Length) ||
+            (Count == 2 && Shape.back() == 1))
+          continue;
+        Plan Tiled = Band;
+        if (!attempt(Tiled, {StepKind::Tile, Names, Shape}))
+          continue;
+        unsigned Inside = Depth + deepestOf(Tiled.Text).depth() - Deepest.depth();
+        if (Inside > Depth + 1 &&
+            !attempt(Tiled,
+                     {StepKind::Interchange,
+                      namesOf(deepestOf(Tiled.Text), to_vector(reverse(seq(Depth + 1, Inside))))}))
+          continue;
+        // Priced with each statement in a loop of its own, as the search inside will have it.
+        Plan Spread = Tiled;
+        for (Piece &X : drop_begin(Spread.Text))
+          X.Shared = Inside + 1;
+        double Cycles = priced(std::move(Spread), Depth).Cycles * (1 + 0.002 * double(Steps));
+        if (Cycles < Best.Cycles) {
+          Best = {std::move(Tiled), Cycles};
+          BestInside = Inside;
+        }
+      }
+  if (!std::isfinite(Best.Cycles))
+    return {};
+  return priced(improveChildren(Best.Candidate, BestInside + 1).Candidate, Depth);
+}
+
+/// Runs the loop \p Pivot outermost, in blocks of \p Size, and cuts the other loops at the block.
+/// The part away from the block is then an update with no dependence but its own sums.
+Choice Search::trySplitting(const Plan &Band, unsigned Depth, unsigned Pivot, int64_t Size,
+                            const BandFacts &Facts) {
+  const Piece &Deepest = deepestOf(Band.Text);
+  SmallVector<unsigned> Order{Pivot};
+  for (unsigned D = Depth; D < Facts.size(); ++D)
+    if (D != Pivot)
+      Order.push_back(D);
+  Plan Cut = Band;
+  if (!attempt(Cut, {StepKind::Interchange, namesOf(Deepest, Order)}) ||
+      !attempt(Cut, {StepKind::Tile, namesOf(Deepest, Pivot), {Size}}))
+    return {};
+  std::string Anchor = deepestOf(Cut.Text).Levels[Depth].name();
+  size_t Before = Cut.Steps.size();
+  for (unsigned D : drop_begin(Order))
+    if (Facts[D].Carries) {
+      std::vector<std::string> Parts;
+      for (Pieces Part : childrenAt(Cut.Text, Depth + 1))
+        Parts.push_back(deepestOf(Part).Name);
+      for (const std::string &At : Parts)
+        if (!attempt(Cut, {StepKind::Split, namesOf(Deepest, D), {}, Anchor, At}))
+          return {};
+    }
+  if (Cut.Steps.size() == Before || Cut.Text.size() == Band.Text.size() || !isLegal(Cut, Depth))
+    return {};
+  return priced(improveChildren(Cut, Depth + 1).Candidate, Depth);
+}
+
+/// Moves a strip of a parallel loop inside the loops that carry the dependences, where each
+/// statement can use it for lanes; through a transposed buffer if it runs across rows.
+Choice Search::trySinking(const Plan &Band, unsigned Depth, const BandFacts &Facts) {
+  const Piece &Deepest = deepestOf(Band.Text);
+  auto Parallel =
+      find_if(reverse(drop_begin(Facts, Depth)), [](const LoopFacts &F) { return !F.Carries; });
+  unsigned Sunk = Facts.rend() - Parallel - 1;
+  if (Parallel.base() == Facts.begin() + Depth || !isPerfect(Band.Text))
+    return {};
+  SmallVector<unsigned> Others = to_vector(seq<unsigned>(Depth, Facts.size()));
+  erase(Others, Sunk);
+  // The loops that a cell is summed over go inside those that pick the cell.
+  std::stable_partition(Others.begin(), Others.end(), [&](unsigned D) {
+    return Facts[D].RunsBackward || !movementAlong(Context.N, Band.Text, D).WriteStays;
+  });
+  SmallVector<unsigned> First{Sunk}, Last = Others;
+  append_range(First, Others);
+  Last.push_back(Sunk);
+  int64_t Size = 8 * Context.Core.lanesOf(widestBytes(Context.N, Band.Text));
+  Plan Strips = Band;
+  if (!attempt(Strips, {StepKind::Interchange, namesOf(Deepest, First)}) ||
+      !attempt(Strips, {StepKind::Tile, namesOf(Deepest, Sunk), {Size}}) ||
+      !attempt(Strips, {StepKind::Interchange, namesOf(Deepest, Last)}) || !isLegal(Strips, Depth))
+    return {};
+
+  const Array &Written = *Deepest.Source->Write->Target;
+  std::optional<Frame> F = Frame::of(Deepest);
+  if (F && !Location{&Written}.distance(Context.N,
+                                        subscriptStep(*Deepest.Source->Write, F->Steps[Sunk]))) {
+    Plan Copied = Strips;
+    if (attempt(Copied, {StepKind::ArrayCopy,
+                         namesOf(Deepest, Others.front()),
+                         {},
+                         "A" + std::to_string(Written.Id)}) &&
+        isLegal(Copied, Depth))
+      Strips = std::move(Copied);
+  }
+  return priced(improveChildren(Strips, Depth + 2).Candidate, Depth);
+}
+
+Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) {
+  const Piece &Deepest = deepestOf(P.Text);
+  unsigned Height = Deepest.depth() - Depth;
+  bool IsTimeLoop = movementAlong(Context.N, P.Text, Depth).AllStay;
+  bool IsInsideTile = any_of(Deepest.Levels, std::mem_fn(&Level::isTile));
+  if (Height < (IsTimeLoop ? 2 : 3) || P.Text.size() > MaxAlignedPieces ||
+      Links.size() > MaxAlignedLinks ||
+      (IsInsideTile && (IsTimeLoop || P.Text.size() == 1 || Deepest.Cuts.empty())))
+    return {};
+  std::vector<std::vector<unsigned>> Cycles = findCycles(P.Text.size(), Links);
+  if (Cycles.size() > 1 && !IsTimeLoop)
+    return {};
+
+  auto IsTileable = [&](const BandFacts &Facts) {
+    return none_of(Facts, std::mem_fn(&LoopFacts::RunsBackward));
+  };
+  Plan Band = P;
+  BandFacts Facts = findBandFacts(P.Text, Depth, Links);
+  Choice Best;
+  if (isPerfect(P.Text) && !IsTileable(Facts) && !IsTimeLoop && !IsInsideTile)
+    Best = trySplitting(P, Depth, Depth, 1, Facts);
+  if (!isPerfect(P.Text) || !IsTileable(Facts)) {
+    Budget -= 100;
+    if (IsInsideTile || !attempt(Band, {StepKind::Align, namesOf(Deepest, Depth)}))
+      return Best;
+    Facts = findBandFacts(Band.Text, Depth, linksWithin(Band.Text, Depth, Context.Deps));
+  }
+  if (IsTimeLoop)
+    return tryTimeTiles(Band, Depth);
+
+  for (unsigned D = Facts.size(); D-- > Depth && !IsInsideTile && Facts.size() >= Depth + 3;)
+    if (movementAlong(Context.N, Band.Text, D).WriteStays) {
+      // A multiple of the usual register tiles, with a square block well within L2.
+      Best.keepBetter(
+          trySplitting(Band, Depth, D, Context.Core.L2Bytes < (64 << 10) ? 12 : 96, Facts));
+      break;
+    }
+  if (Band.Text.size() > 1 && !std::isfinite(Best.Cycles))
+    Best.keepBetter(trySinking(Band, Depth, Facts));
+  return Best;
+}
+
+} // namespace weft

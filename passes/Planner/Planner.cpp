@@ -1,0 +1,81 @@
+#include "weft/Planner/Planner.h"
+#include "Search.h"
+
+using namespace llvm;
+
+namespace weft {
+
+/// The cost model is not exact, so a plan must promise this much before it is worth the risk.
+constexpr double LeastGain = 1.2;
+/// The guard, the call, and code that is cold.
+constexpr double EntryCycles = 120, CyclesPerArray = 25, CyclesPerRow = 40;
+
+static double gainAt(const StepContext &Context, const Plan &Original, const Plan &Chosen,
+                     Sizes Assumed) {
+  double Entry = EntryCycles, Longest = *max_element(Assumed);
+  for (const Array &A : Context.N.Arrays)
+    Entry += A.Rows ? CyclesPerRow * Longest : A.IsVariable ? 0 : CyclesPerArray;
+  CostModel Costs(Context.N, Context.Core, Context.Opts, std::move(Assumed));
+  return Costs.cycles(Original.Text, 0) / (Costs.cycles(Chosen.Text, 0) + Entry);
+}
+
+/// Shrinks the sizes, all together and then each alone, until the plan stops paying.
+static Threshold findThreshold(const StepContext &Context, const Plan &Original, const Plan &Chosen,
+                               const Sizes &Typical) {
+  const Statement &S = *deepestOf(Original.Text).Source;
+  Threshold Result{&S};
+  auto Pays = [&](const Sizes &Assumed) {
+    return gainAt(Context, Original, Chosen, Assumed) > LeastGain;
+  };
+  for (double Power = 1; Power > 0.1; Power -= 0.06) {
+    Sizes Assumed = Typical;
+    for (double &Size : Assumed)
+      Size = std::round(std::pow(Size, Power));
+    if (!Pays(Assumed))
+      break;
+    double Iterations = 1;
+    for (unsigned D = 0; D < S.depth(); ++D)
+      Iterations *= S.Extents[D] ? double(S.Extents[D]) : Assumed[S.Loops[D]->Id];
+    Result.Iterations = int64_t(std::min(0.7 * Iterations, 1e15));
+  }
+  for (unsigned D = 0; D < S.depth(); ++D)
+    for (int64_t Extent = 1; Extent <= 32 && !S.Extents[D]; Extent *= 2) {
+      Sizes Assumed = Typical;
+      Assumed[S.Loops[D]->Id] = double(Extent);
+      Result.Extents[D] = Extent;
+      if (gainAt(Context, Original, Chosen, Assumed) > 1)
+        break;
+    }
+  return Result;
+}
+
+OrRefusal<Decision> choosePlan(const StepContext &Context, bool MustFuse) {
+  Plan Original = Plan::original(Context.N);
+  Refusal NoGain{"NoGain", "no plan is expected to be faster than the loops as they are"};
+  if (Original.Text.empty())
+    return NoGain;
+  Search Planner(Context);
+  Plan Chosen =
+      (MustFuse ? Planner.tryFusing(Original, 0) : Planner.improveSequence(Original, 0)).Candidate;
+  if (Context.N.Isl.hasFailed())
+    return quotaRefusal();
+  if (Chosen.Steps.empty())
+    return NoGain;
+
+  const Sizes &Typical = Planner.costs().sizes();
+  Decision Result{Chosen, {}, gainAt(Context, Original, Chosen, Typical)};
+  double Apart =
+      MustFuse ? gainAt(Context, Original, Planner.improveChildren(Original, 0).Candidate, Typical)
+               : 0;
+  if (!Context.Opts.Eager && (Result.Gain <= LeastGain || Result.Gain < 1.1 * Apart))
+    return NoGain;
+  // Whatever the search believed, only this check lets a plan through.
+  Context.N.Isl.renewQuota();
+  if (MaybeRefusal Reason = checkPlan(Result.Chosen.Text, 0, Context))
+    return *Reason;
+  if (!Context.Opts.Eager)
+    Result.Worthwhile = findThreshold(Context, Original, Result.Chosen, Typical);
+  return Result;
+}
+
+} // namespace weft

@@ -1,0 +1,166 @@
+#include "Search.h"
+
+using namespace llvm;
+
+namespace weft {
+
+constexpr int64_t CandidateBudget = 4000;
+/// Any loop, however cheap, costs compile time and code size to transform.
+constexpr double NegligibleShare = 0.001, LeastLocalGain = 1.03;
+
+Search::Search(const StepContext &Context)
+    : Context(Context), Costs(Context.N, Context.Core, Context.Opts, typicalSizes(Context.N)),
+      Budget(CandidateBudget) {
+  Negligible = Context.Opts.Eager
+                   ? 0
+                   : NegligibleShare * Costs.cycles(Plan::original(Context.N).Text, 0) / 4;
+}
+
+bool Search::attempt(Plan &P, Step S) const {
+  const Options &Opts = Context.Opts;
+  if (S.At.empty())
+    S.At = deepestOf(P.Text).Name;
+  if (S.Kind == StepKind::Tile)
+    for (auto [Size, Wanted] : zip(S.Numbers, Opts.TileSizes))
+      Size = Wanted;
+  // Steps that would change nothing stay out of the plan's text.
+  if (S.Kind == StepKind::Tile && all_of(S.Numbers, [](int64_t Size) { return Size == 1; }))
+    return true;
+  if (S.Kind == StepKind::Interchange) {
+    const Piece &Through = *find_if(P.Text, [&](const Piece &X) { return X.Name == S.At; });
+    auto Depths = map_to_vector(S.Loops, [&](const std::string &Name) {
+      return find_if(Through.Levels, [&](const Level &L) { return L.name() == Name; });
+    });
+    if (is_contained(Depths, Through.Levels.end()))
+      return false;
+    if (is_sorted(Depths))
+      return true;
+  }
+  return Opts.allowsStep(stepName(S.Kind).str()) && !applyStep(P, S, Context) &&
+         !Context.N.Isl.hasFailed();
+}
+
+bool Search::isLegal(Plan &P, unsigned Depth) {
+  Budget -= 10;
+  return !checkPlan(P.Text, Depth, Context);
+}
+
+Choice Search::priced(Plan P, unsigned Depth) const {
+  --Budget;
+  double Cycles = Costs.cycles(P.Text, Depth);
+  return {std::move(P), Cycles};
+}
+
+bool Search::isMemoryBound(const Plan &P, unsigned Depth) const {
+  Price Sum;
+  for (Pieces Loop : childrenAt(P.Text, Depth)) {
+    Price Part = Costs.priceLoop(Loop);
+    Sum = {Sum.Core + Part.Core, Sum.Memory + Part.Memory};
+  }
+  return Sum.Memory > 0.8 * Sum.Core;
+}
+
+Choice Search::improveChildren(const Plan &P, unsigned Depth) {
+  Plan Result{{}, P.Steps};
+  for (Pieces Child : childrenAt(P.Text, Depth)) {
+    Plan Part{{Child.begin(), Child.end()}, {}};
+    if (Child.front().depth() > Depth)
+      Part = improveLoop(Part, Depth).Candidate;
+    Part.Text.front().Shared = Child.front().Shared;
+    append_range(Result.Text, Part.Text);
+    append_range(Result.Steps, Part.Steps);
+  }
+  return priced(std::move(Result), Depth);
+}
+
+Choice Search::improveSequence(const Plan &P, unsigned Depth) {
+  Choice Best = improveChildren(P, Depth);
+  if (childrenAt(P.Text, Depth).size() > 1 && isMemoryBound(Best.Candidate, Depth)) {
+    // Priced as one loop, so that both sides see the same reuse between the parts.
+    Best = priced(std::move(Best.Candidate), Depth ? Depth - 1 : 0);
+    Best.keepBetter(tryFusing(P, Depth));
+  }
+  return Best;
+}
+
+/// Distributes the loop at once, or strip by strip, which keeps shared rows in the cache and the
+/// buffers of variables small.
+Choice Search::tryDistributing(const Plan &P, unsigned Depth) {
+  const Piece &Deepest = deepestOf(P.Text);
+  std::string Name = Deepest.Levels[Depth].name();
+  Step Distribute{StepKind::Distribute, {Name}, {!isPerfect(P.Text)}};
+  Plan Whole = P;
+  if (!attempt(Whole, Distribute))
+    return {};
+  Choice Best;
+  bool NeedsBuffers = Costs.variableBytes(Whole.Text) >
+                      (Context.Core.CanAllocate ? Context.Opts.CopyMaxBytes : 2048);
+  if (!NeedsBuffers)
+    Best = improveChildren(Whole, Depth);
+  unsigned Common = sharedDepth(P.Text) - Depth;
+  bool IsTiled = any_of(Deepest.Levels, [&](const Level &L) {
+    return L.isTile() && L.Loop == Deepest.Levels[Depth].Loop;
+  });
+  size_t DeepLoops = count_if(childrenAt(Whole.Text, Depth),
+                              [&](Pieces Loop) { return deepestOf(Loop).depth() > Depth + 1; });
+  if (IsTiled || (!NeedsBuffers && (DeepLoops < 2 || !isMemoryBound(Best.Candidate, Depth))))
+    return Best;
+
+  bool IsAcrossRows = movementAlong(Context.N, Pieces(Deepest), Depth).SomeIsUnit;
+  SmallVector<std::vector<int64_t>, 2> Shapes;
+  if (NeedsBuffers && Common == 2 && Deepest.depth() > Depth + 2)
+    Shapes.push_back({384, 384});
+  else if (NeedsBuffers && !Context.Core.CanAllocate)
+    Shapes.push_back({64});
+  else if (NeedsBuffers && (IsAcrossRows || Deepest.depth() > Depth + 2))
+    Shapes.push_back({IsAcrossRows ? 4096 : 192});
+  else
+    Shapes.push_back({IsAcrossRows ? 64 : 16});
+  for (const std::vector<int64_t> &Shape : Shapes) {
+    Plan Strips = P;
+    unsigned Inside = Depth + Shape.size();
+    if (attempt(Strips, {StepKind::Tile, namesOf(Deepest, to_vector(seq(Depth, Inside))), Shape}) &&
+        attempt(Strips, Distribute) &&
+        Costs.variableBytes(Strips.Text) <= Context.Opts.CopyMaxBytes && isLegal(Strips, Depth))
+      Best.keepBetter(priced(improveChildren(Strips, Inside).Candidate, Depth));
+  }
+  return Best;
+}
+
+Choice Search::improveLoop(const Plan &P, unsigned Depth) {
+  Choice Best = priced(P, Depth);
+  if (Best.Cycles < Negligible || Budget <= 0 || Context.N.Isl.hasFailed())
+    return Best;
+  Best.Cycles /= LeastLocalGain;
+  const Piece &First = P.Text.front();
+  std::vector<Link> Links = linksWithin(P.Text, Depth, Context.Deps);
+  bool IsOneCycle = findCycles(P.Text.size(), Links).size() == 1;
+  bool IsOneBody =
+      isPerfect(P.Text) && all_of(P.Text, [&](const Piece &X) {
+        return X.Source->depth() == First.Source->depth() && isEqual(X.Domain, First.Domain) &&
+               all_of_zip(X.Levels, First.Levels,
+                          [](const Level &A, const Level &B) { return A.Value == B.Value; });
+      });
+
+  bool IsCovered = false;
+  if (IsOneBody && First.depth() - Depth <= MaxDepth) {
+    Choice Tiled = tryRegisterTiles(P, Depth, findBandFacts(P.Text, Depth, Links));
+    // The search for register tiles has tried the orders that keep this loop outermost.
+    IsCovered = Tiled.Cycles < Best.Cycles && IsOneCycle &&
+                !isMemoryBound(Tiled.Candidate, Depth) &&
+                Costs.priceLoop(Tiled.Candidate.Text).Core * 3 < Costs.priceLoop(P.Text).Core;
+    Best.keepBetter(std::move(Tiled));
+  }
+  if (!IsOneCycle)
+    Best.keepBetter(tryDistributing(P, Depth));
+  bool IsSettled = IsCovered || (!IsOneCycle && !isPerfect(P.Text) &&
+                                 Best.Cycles * 4 < Costs.cycles(P.Text, Depth));
+  if (!IsSettled && any_of(P.Text, [&](const Piece &X) { return X.depth() > Depth + 1; }) &&
+      (P.Text.size() > 1 || Best.Candidate.Steps.size() == P.Steps.size()))
+    Best.keepBetter(priced(improveSequence(P, Depth + 1).Candidate, Depth));
+  if (!IsCovered && !Links.empty())
+    Best.keepBetter(tryBlocking(P, Depth, Links));
+  return Best;
+}
+
+} // namespace weft

@@ -1,0 +1,118 @@
+// Alignment makes an imperfect nest a perfect one whose loops can be tiled in any order.
+//
+//   for t: { for i: B[i] = f(A[i + 1]);  for i: A[i] = g(B[i + 1]) }
+//   becomes   for t: for i: { B[i - 2t] = ...;  A[i - 2t - 1] = ... }
+//
+// isl's scheduler finds the skews and shifts. No dependence runs backward along any of the new
+// loops, and the old order settles ties, so the step is legal by construction.
+#include "Transforms.h"
+#include "weft/Analysis/Legality.h"
+#include "weft/Plan/Frame.h"
+#include "weft/Plan/Syntax.h"
+#include "isl/schedule.h"
+#include "isl/schedule_node.h"
+
+using namespace llvm;
+
+namespace weft {
+
+static isl::multi_union_pw_aff findBand(const Nest &N, Pieces Text, ArrayRef<Link> Links) {
+  isl_ctx *Context = N.isl();
+  isl::union_set Domain = isl::union_set::empty(Context);
+  for (auto [Index, P] : enumerate(Text))
+    Domain = Domain.unite(
+        isl::manage(isl_union_set_from_set(P.Domain.set_tuple_id(pieceId(N, Index)).release())));
+  isl::union_map Validity = isl::union_map::empty(Context);
+  for (const Link &L : Links) {
+    isl::map Pairs = isl::map::from_range(L.Pairs)
+                         .move_dims(isl::dim::in, 0, isl::dim::out, 0, Text[L.From].Source->depth())
+                         .set_tuple_id(isl::dim::in, pieceId(N, L.From))
+                         .set_tuple_id(isl::dim::out, pieceId(N, L.To));
+    Validity = Validity.unite(isl::manage(isl_union_map_from_map(Pairs.release())));
+  }
+  isl_options_set_schedule_whole_component(Context, 1);
+  isl_options_set_schedule_treat_coalescing(Context, 0);
+  isl_options_set_schedule_max_coefficient(Context, 8);
+  isl_options_set_schedule_max_constant_term(Context, 16);
+  isl_schedule_constraints *Problem = isl_schedule_constraints_on_domain(Domain.release());
+  Problem = isl_schedule_constraints_set_validity(Problem, Validity.coalesce().release());
+  isl::schedule Schedule = isl::manage(isl_schedule_constraints_compute_schedule(Problem));
+  // Finding no schedule is an answer; only the quota is a failure.
+  if (isl_ctx_last_error(Context) != isl_error_quota)
+    isl_ctx_reset_error(Context);
+  isl::schedule_node Band =
+      isl::manage(isl_schedule_node_child(isl_schedule_get_root(Schedule.get()), 0));
+  if (isl_schedule_node_get_type(Band.get()) != isl_schedule_node_band ||
+      isl_schedule_node_band_get_permutable(Band.get()) != isl_bool_true)
+    return {};
+  return isl::manage(isl_schedule_node_band_get_partial_schedule(Band.get()));
+}
+
+static std::optional<Affine> rowOf(const Nest &N, const isl::multi_union_pw_aff &Band, int Member,
+                                   const Piece &P, size_t Index) {
+  isl::space Space = isl::map::from_domain(P.Domain.set_tuple_id(pieceId(N, Index)))
+                         .get_space()
+                         .add_dims(isl::dim::out, 1);
+  isl::pw_aff Function =
+      isl::manage(isl_union_pw_aff_extract_pw_aff(Band.at(Member).get(), Space.release()));
+  std::optional<Poly> Row = toPoly(Function);
+  if (!Row)
+    return std::nullopt;
+  return Affine{linearPart(*Row), *Row - toPoly(linearPart(*Row))};
+}
+
+MaybeRefusal align(const Target &T) {
+  const Nest &N = T.Context.N;
+  LoopRange Loop = T.loop();
+  if (MaybeRefusal Reason = checkUnfixed(Loop, MaxLevels))
+    return Reason;
+  Refusal NoBand{"Dependence", "no skew or shift makes loop " + T.Request.Loops.front() +
+                                   " and those inside it tileable"};
+  std::vector<Link> Links = linksWithin(Loop.Text, Loop.Depth, T.Context.Deps);
+  isl::multi_union_pw_aff Band = findBand(N, Loop.Text, Links);
+
+  // Each new loop takes the name of the innermost source loop that it brings in.
+  const Piece &Deepest = deepestOf(Loop.Text);
+  std::vector<Level> Path(Deepest.Levels.begin(), Deepest.Levels.begin() + Loop.Depth);
+  std::map<unsigned, int> Members;
+  for (int Member = 0; Member < isl_multi_union_pw_aff_size(Band.get()); ++Member) {
+    std::optional<Affine> Row = rowOf(N, Band, Member, Deepest, &Deepest - Loop.Text.data());
+    if (!Row || isDetermined(Row->Row, Path))
+      continue;
+    for (unsigned D = Deepest.Source->depth(); D-- > 0;)
+      if (Row->Row.Coef[D] != 0 && !isDetermined(Linear::counter(D), Path) &&
+          Members.try_emplace(Deepest.Source->Loops[D]->Id, Member).second) {
+        Path.push_back({.Value = *Row});
+        break;
+      }
+  }
+  if (Members.size() < 2)
+    return NoBand;
+
+  unsigned Inside = Loop.Depth + Members.size();
+  for (auto [Index, P] : enumerate(Loop.Text)) {
+    std::vector<Level> Old(P.Levels.begin() + Loop.Depth, P.Levels.end());
+    P.Levels.resize(Loop.Depth);
+    for (auto [Name, Member] : Members) {
+      std::optional<Affine> Row = rowOf(N, Band, Member, P, Index);
+      if (!Row)
+        return NoBand;
+      P.Levels.push_back({.Loop = Name, .Value = *Row});
+    }
+    for (Level &L : Old)
+      if (!L.isTile() && !isDetermined(L.Value.Row, P.Levels)) {
+        while (any_of(P.Levels, [&](const Level &Other) { return Other.name() == L.name(); }))
+          ++L.Tiling;
+        P.Levels.push_back(L);
+      }
+    P.Shared = Index ? Inside : P.Shared;
+    if (!Frame::of(P))
+      return NoBand;
+  }
+  regroup(Loop.Text, Inside,
+          findCycles(Loop.Text.size(), linksWithin(Loop.Text, Inside, T.Context.Deps)));
+  // Pieces of one cycle must also share the loops that remain.
+  return findViolation(Loop.Text, Loop.Depth, T.Context.Deps) ? MaybeRefusal(NoBand) : std::nullopt;
+}
+
+} // namespace weft
