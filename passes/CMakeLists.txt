@@ -62,6 +62,7 @@ add_library(Weft MODULE
   Transform/Distribute.cpp
   Transform/Fuse.cpp
   Transform/Interchange.cpp
+  Transform/Parallelize.cpp
   Transform/Skew.cpp
   Transform/Split.cpp
   Transform/Steps.cpp

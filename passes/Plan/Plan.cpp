@@ -8,6 +8,11 @@ unsigned Piece::streamDepth() const {
   return find_if(Levels, [](const Level &L) { return L.Kind == Role::Stream; }) - Levels.begin();
 }
 
+unsigned Piece::threadDepth() const {
+  return find_if(Levels, [](const Level &L) { return L.Threads != Sharing::None; }) -
+         Levels.begin();
+}
+
 const Copy *Piece::copyOf(const Access &A) const {
   for (const std::shared_ptr<const Copy> &C : Copies)
     if (is_contained(C->Members, &A))

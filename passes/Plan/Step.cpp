@@ -32,6 +32,7 @@ const Syntax Syntaxes[] = {
     {StepKind::Vectorize, "vectorize", "loop", 1, "lanes", 1, 256},
     {StepKind::ScalarReplace, "scalar-replace", "loop", 1},
     {StepKind::ArrayCopy, "array-copy", "loop", 1, "group", 0, 1000, "array"},
+    {StepKind::Parallelize, "parallelize", "loop", 1, "wavefront", 0, 1},
 };
 
 } // namespace
@@ -44,7 +45,8 @@ unsigned phaseOf(StepKind Kind) {
   return Kind < StepKind::UnrollJam        ? 0
          : Kind < StepKind::ScalarReplace  ? 1
          : Kind == StepKind::ScalarReplace ? 2
-                                           : 3;
+         : Kind == StepKind::ArrayCopy     ? 3
+                                           : 4;
 }
 
 std::vector<StepKind> stepKinds() {

@@ -40,6 +40,8 @@ static std::string describe(const Nest &N, const Step &S) {
     return "vectorized " + Loops + " with " + Numbers + " lanes";
   case StepKind::ScalarReplace:
     return "kept values in registers across " + Loops;
+  case StepKind::Parallelize:
+    return "ran " + Loops + " on threads" + (Numbers == "1" ? " as a wavefront" : "");
   case StepKind::ArrayCopy:
     break;
   }

@@ -24,6 +24,8 @@ using BytesOption = RangeOption<64, 1U << 30>;
 cl::OptionCategory Category("Weft options");
 cl::opt<bool> EagerOption("weft-eager", cl::cat(Category),
                           cl::desc("Ignore size and profit thresholds, never legality"));
+cl::opt<bool> ParallelOption("weft-parallel", cl::cat(Category),
+                             cl::desc("Run loops on OpenMP threads; link with -fopenmp"));
 cl::opt<bool> VerifyOption("weft-verify", cl::cat(Category),
                            cl::desc("Run the IR verifier after every change"));
 cl::list<std::string> StepsOption("weft-steps", cl::CommaSeparated, cl::cat(Category),
@@ -51,6 +53,7 @@ cl::opt<std::string> CounterOption("weft-count", cl::cat(Category), cl::value_de
 Options Options::fromCommandLine() {
   Options Result;
   Result.Eager = EagerOption;
+  Result.Parallel = ParallelOption;
   Result.Verify = VerifyOption;
   Result.Steps.assign(StepsOption.begin(), StepsOption.end());
   Result.TileSizes.assign(TileSizesOption.begin(), TileSizesOption.end());

@@ -66,8 +66,8 @@ MaybeRefusal applyStep(Plan &P, const Step &S, const StepContext &Context) {
     return shapeRefusal("two of " + join(Names, ", ") + " are the same loop");
 
   static constexpr MaybeRefusal (*Functions[])(const Target &) = {
-      distribute, fuse,      align,     interchange,   skew,     tile,
-      split,      unrollJam, vectorize, scalarReplace, arrayCopy};
+      distribute, fuse,      align,     interchange,   skew,      tile,
+      split,      unrollJam, vectorize, scalarReplace, arrayCopy, parallelize};
   if (MaybeRefusal Reason = Functions[static_cast<unsigned>(S.Kind)](T))
     return Reason;
   P.Steps.push_back(S);

@@ -30,6 +30,7 @@ MaybeRefusal unrollJam(const Target &T);
 MaybeRefusal vectorize(const Target &T);
 MaybeRefusal scalarReplace(const Target &T);
 MaybeRefusal arrayCopy(const Target &T);
+MaybeRefusal parallelize(const Target &T);
 
 inline Refusal shapeRefusal(const llvm::Twine &Message) { return {"Shape", Message.str()}; }
 

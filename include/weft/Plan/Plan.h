@@ -27,6 +27,15 @@ enum class Role : uint8_t {
   Lanes,
 };
 
+/// How threads share the iterations of a loop.
+enum class Sharing : uint8_t {
+  None,
+  /// In any order.
+  Independent,
+  /// Each iteration stays behind the one before it along the next loop in.
+  Wavefront,
+};
+
 /// One loop around one piece. Its value is floor(Value / Size).
 struct Level {
   /// `L2` is loop 2; `L2t` is its tile loop, and `L2tt` its next one.
@@ -36,6 +45,7 @@ struct Level {
   Role Kind = Role::Sequential;
   /// Iterations in one register tile, and for Lanes, in one vector.
   int64_t Width = 1, VectorWidth = 1;
+  Sharing Threads = Sharing::None;
 
   bool isTile() const { return Size > 1; }
   bool isInRegisters() const { return Kind == Role::Unrolled || Kind == Role::Lanes; }
@@ -80,6 +90,14 @@ struct TileFacts {
   std::vector<const Array *> Uncached;
 };
 
+/// The arrays that each thread needs for itself while it runs a shared loop.
+struct ThreadFacts {
+  /// Each iteration writes what it reads, and the last one writes every cell.
+  std::vector<const Array *> Scratch;
+  /// Only reductions of one kind touch them.
+  std::vector<const Array *> Reduced;
+};
+
 struct Piece {
   const Statement *Source = nullptr;
   /// `S1`, with a letter for each cut.
@@ -93,10 +111,17 @@ struct Piece {
   unsigned Shared = 0;
   std::vector<std::shared_ptr<const Copy>> Copies = {};
   TileFacts Facts = {};
+  ThreadFacts Private = {};
+  /// The expected cost of one point of the box around its statement's domain; it decides at run
+  /// time how many threads to start.
+  double PointCycles = 0;
 
   unsigned depth() const { return Levels.size(); }
   /// The depth of its Stream loop, or depth() if it has none.
   unsigned streamDepth() const;
+  /// The depth of the loop that threads share, or depth() if it has none.
+  unsigned threadDepth() const;
+  bool isThreaded() const { return threadDepth() < depth(); }
   const Copy *copyOf(const Access &A) const;
   /// The load that gives \p E here: E itself, the one under a packed expression, or null.
   const Expr *readFor(const Expr *E) const;

@@ -24,6 +24,7 @@ enum class StepKind : uint8_t {
   Vectorize,
   ScalarReplace,
   ArrayCopy,
+  Parallelize,
 };
 
 /// What is left empty, Weft chooses.
@@ -42,7 +43,7 @@ struct Step {
 };
 
 llvm::StringRef stepName(StepKind Kind);
-/// Steps that reorder loops come first, then those that make register tiles, then copies.
+/// Steps that reorder loops come first, then register tiles, then copies, then threads.
 unsigned phaseOf(StepKind Kind);
 /// Every kind of step.
 std::vector<StepKind> stepKinds();

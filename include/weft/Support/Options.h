@@ -10,6 +10,7 @@ namespace weft {
 
 struct Options {
   bool Eager = false;
+  bool Parallel = false;
   bool Verify = false;
   /// Steps that the planner may use; empty means all.
   std::vector<std::string> Steps;
