@@ -19,6 +19,8 @@ def _parameters(rng: Random, step: str, program: Program, tiled: bool) -> list[d
     loop: dict[str, object] = {"loop": rng.choice(loops)}
     match step:
         case "interchange":
+            if width < 2:
+                return []
             order = rng.sample(band, width)
             return [{"order": ":".join(band[::-1] if order == band else order)}]
         case "skew":

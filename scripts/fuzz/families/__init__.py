@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from ..kernel import Kernel
-from . import freeform, products, recurrences, searches, solvers, stencils, sweeps
+from . import corners, freeform, products, recurrences, searches, solvers, stencils, sweeps
 
 # How often each is drawn.
 FAMILIES: dict[Callable[[Kernel], None], int] = {
-    freeform.freeform: 30,
+    freeform.freeform: 22,
+    corners.corners: 25,
     products.matrix_product: 11,
     products.row_product: 4,
     products.contraction: 2,

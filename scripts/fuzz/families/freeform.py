@@ -1,5 +1,6 @@
 """Nests of no particular shape. Arrays grow to fit the range of every subscript."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ..arrays import Array
@@ -19,9 +20,9 @@ class Index:
 
 
 class Freeform:
-    def __init__(self, k: Kernel) -> None:
+    def __init__(self, k: Kernel, depths: Sequence[int] = (1, 2, 2, 2, 2, 3, 3, 3, 4)) -> None:
         self.k, self.rng = k, k.rng
-        self.depth = k.rng.choice((1, 2, 2, 2, 2, 3, 3, 3, 4))
+        self.depth = k.rng.choice(depths)
         # The rate of unusual choices. Most nests have none, so that they can be transformed.
         self.oddness = k.rng.choice((0.0, 0.0, 0.08, 0.08, 0.25))
         self.sizes = [k.rng.choice((N, M, P)) for _ in range(self.depth)]
@@ -136,7 +137,11 @@ class Freeform:
 
 
 def freeform(k: Kernel) -> None:
-    builder = Freeform(k)
+    write_nests(Freeform(k))
+
+
+def write_nests(builder: Freeform) -> None:
+    k = builder.k
     if k.chance(0.15):
         builder.scalars.append(k.scalar(k.math.initial()))
     for _ in range(1 + k.chance(0.25)):
