@@ -273,6 +273,14 @@ Range Builder::rangeOf(const isl::set &Line) {
   return Hull;
 }
 
+Value *Builder::leastOf(const isl::set &Line) {
+  if (isl_set_involves_locals(Line.get()) != isl_bool_true || isEmpty(Line))
+    return rangeOf(Line).Least;
+  isl::pw_aff Least = isl::manage(isl_set_dim_min(Line.copy(), 0));
+  isl::ast_build Build = isl::ast_build::from_context(Least.domain());
+  return evaluate(isl::manage(isl_ast_build_expr_from_pw_aff(Build.get(), Least.release())));
+}
+
 AllocaInst *Builder::stackSlot(Type *Type) {
   IRBuilder<> Entry(&F.getEntryBlock(), F.getEntryBlock().begin());
   return Entry.CreateAlloca(Type, N.layout().getAllocaAddrSpace());

@@ -45,6 +45,8 @@ public:
   llvm::Value *holds(const isl::set &Parameters);
   /// The range of a one-dimensional set, widened if it has gaps; empty if Least > Most.
   Range rangeOf(const isl::set &Line);
+  /// The exact least value of a one-dimensional set; any value if it is empty.
+  llvm::Value *leastOf(const isl::set &Line);
   /// Narrows \p R to the values x for which `Factor * x + Rest >= 0`.
   void narrow(Range &R, int64_t Factor, llvm::Value *Rest);
 

@@ -74,7 +74,7 @@ static void addCopyLoops(Piece &P, const Copy &C, int64_t Lanes) {
 void LoopEmitter::emitCopy(const Copy &C, Pieces Text, bool IsInward, const isl::set &Known) {
   unsigned Rank = C.Source->rank();
   Access &InArray = CopyAccesses.emplace_back(Access{C.Source, !IsInward, C.Source->ElementType});
-  InArray.Source = C.Members.front()->Source;
+  // The copy has no Source: one member's type tag would not be true of the fields of the others.
   SmallVector<Poly> Counters;
   for (unsigned D = 0; D < Rank; ++D) {
     // Counting a panel's dimension from its offset lines the tiles up with the strips.

@@ -176,7 +176,21 @@ Guard::Extent Guard::measure(const Array &A) {
 
 static bool areDistinctObjects(const Nest &N, const Array &X, const Array &Y) {
   const Value *A = basePointerOf(N, X), *B = basePointerOf(N, Y);
-  return A != B && isa<GlobalVariable, AllocaInst>(A) && isa<GlobalVariable, AllocaInst>(B);
+  return A != B && isa_and_nonnull<GlobalVariable, AllocaInst>(A) &&
+         isa_and_nonnull<GlobalVariable, AllocaInst>(B);
+}
+
+void Guard::checkErrno() {
+  Value *Errno = nullptr;
+  for (const Extent &X : Extents) {
+    Type *Cell = X.Of->ElementType;
+    if (X.Of->Rows || (Cell && !Cell->isIntegerTy()))
+      continue;
+    if (!Errno)
+      Errno = B.CreatePtrToInt(errnoAddress(B), B.getInt64Ty());
+    Value *IsBelow = B.CreateICmpULE(X.End, Errno);
+    require(B.CreateOr(IsBelow, B.CreateICmpULE(B.add(Errno, B.index(4)), X.Begin)));
+  }
 }
 
 void Guard::checkArrays() {
@@ -184,6 +198,8 @@ void Guard::checkArrays() {
     if (!A.IsVariable && !A.Cells.is_null())
       Extents.push_back(measure(A));
   requireNoOverflow();
+  if (N.SetsErrno)
+    checkErrno();
   for (auto [Index, X] : enumerate(Extents)) {
     Value *Apart = B.getTrue();
     for (const Extent &Y : ArrayRef(Extents).take_front(Index))

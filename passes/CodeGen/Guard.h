@@ -40,6 +40,8 @@ private:
   llvm::Value *checked(const Poly &P);
   void requireNoOverflow();
   Extent measure(const Array &A);
+  /// No array is errno itself, which the model does not see a math function write.
+  void checkErrno();
 
   Builder &B;
   const Nest &N;

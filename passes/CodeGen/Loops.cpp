@@ -97,7 +97,7 @@ void LoopEmitter::emitChildren(Pieces Text, unsigned Depth, const isl::set &Know
       isl::set Needed = footprintOf(*C, Child, /*OnlyWritten=*/false);
       Values Origin;
       for (unsigned D = 0; D < C->Source->rank(); ++D)
-        Origin.push_back(B.rangeOf(valuesOf(Needed, Poly::symbol(D)).gist_params(Known)).Least);
+        Origin.push_back(B.leastOf(valuesOf(Needed, Poly::symbol(D)).gist_params(Known)));
       Cells.placeCopy(*C, std::move(Origin));
       if (C->CopiesIn)
         emitCopy(*C, Child, /*IsInward=*/true, Known);

@@ -95,15 +95,23 @@ Value *const &Memory::addScratch(Value *Bytes) {
 void Memory::addRowTable(const Array &A, Range Rows) {
   Buffer &Space = *(RowTables[&A] = &Buffers.emplace_back());
   Space.Origin = {Rows.Least};
+  Space.LastRow = Rows.Most;
   reserve(Space, multiply(B.index(8), B.add(B.CreateSub(Rows.Most, Rows.Least), B.index(1))),
           B.getPtrTy());
+}
+
+Value *errnoAddress(Builder &B) {
+  Module &M = *B.GetInsertBlock()->getModule();
+  const Triple &Target = M.getTargetTriple();
+  B.HasFailed |= !Target.isOSLinux() || Target.isAndroid();
+  return B.CreateCall(M.getOrInsertFunction("__errno_location", B.getPtrTy()));
 }
 
 /// Calls the C library without changing errno. The accesses are volatile because LLVM takes
 /// malloc to leave errno alone, and would drop them.
 static Value *callQuietly(Builder &B, StringRef Name, Type *Result, Value *Argument) {
   Module &M = *B.GetInsertBlock()->getModule();
-  Value *Errno = B.CreateCall(M.getOrInsertFunction("__errno_location", B.getPtrTy()));
+  Value *Errno = errnoAddress(B);
   Value *Saved = B.CreateLoad(B.getInt32Ty(), Errno, /*isVolatile=*/true);
   CallInst *Call = B.CreateCall(M.getOrInsertFunction(Name, Result, Argument->getType()), Argument);
   Call->addFnAttr(Attribute::NoBuiltin);
@@ -168,6 +176,11 @@ Value *Memory::bytesAlong(Location Where, const Point &Step) {
 Value *Memory::rowTableEntry(const Array &A, Value *Row) {
   Buffer &Table = *RowTables.lookup(&A);
   return B.CreateGEP(B.getPtrTy(), Table.Base, B.CreateSub(Row, Table.Origin.front()));
+}
+
+Value *Memory::nearestRow(const Array &A, Value *Row) {
+  Buffer &Table = *RowTables.lookup(&A);
+  return B.min(B.max(Row, Table.Origin.front()), Table.LastRow);
 }
 
 Value *Memory::address(Location Where, ArrayRef<Value *> Subscripts, ArrayRef<Value *> Offsets) {

@@ -7,6 +7,9 @@
 
 namespace weft {
 
+/// The address of this thread's errno.
+llvm::Value *errnoAddress(Builder &B);
+
 class Memory {
 public:
   explicit Memory(Builder &B) : B(B) {}
@@ -37,6 +40,8 @@ public:
   /// The bytes that \p Step moves an address by; null if it moves to another row of a table.
   llvm::Value *bytesAlong(Location Where, const Point &Step);
   llvm::Value *rowTableEntry(const Array &A, llvm::Value *Row);
+  /// The row of the table that is nearest to \p Row.
+  llvm::Value *nearestRow(const Array &A, llvm::Value *Row);
 
   llvm::Align alignmentOf(Location Where, const Access &A) const;
   /// Tells alias analysis what the guard has proved about \p I.
@@ -47,7 +52,7 @@ private:
     llvm::Value *Base = nullptr, *Bytes = nullptr;
     /// By dimension; the origin of a Tiled one follows from its tile loop.
     Values StrideBytes = {}, Origin = {};
-    llvm::Value *StripBytes = nullptr;
+    llvm::Value *StripBytes = nullptr, *LastRow = nullptr;
     VariableLayout Layout = {};
   };
   Buffer *bufferOf(Location Where) const;

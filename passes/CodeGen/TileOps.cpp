@@ -122,6 +122,11 @@ Value *TileEmitter::addressOf(const TileOp &Op, const Point &Offset, Value *Exis
         Safe = B.add(Safe, B.scale(ActivePoint[I + 1], B.index(F.Steps[Across[I]][D])));
       Offsets.push_back(Exists && Own != Safe ? B.CreateSelect(Exists, Own, Safe) : Own);
     }
+    // The row is looked up even where the guard is false, and then it may not exist.
+    if (Op.Guard != NoOp && F.Where.Target->Rows && !F.Where.Buffer) {
+      Subscripts[0] = Cells.nearestRow(*F.Where.Target, B.add(Subscripts[0], Offsets[0]));
+      Offsets[0] = B.index(0);
+    }
     return Cells.address(F.Where, Subscripts, Offsets);
   };
   if (!Preheader)

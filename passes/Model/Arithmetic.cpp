@@ -163,8 +163,13 @@ std::optional<Integer> Integers::evaluateShift(Operator &Op, unsigned Bits, unsi
   else if (Bits == 64 &&
            (cast<PossiblyExactOperator>(Op).isExact() || varyingPart(X.Value).degree() > 1))
     Quotient = divideExactly(X.Value, Divisor);
-  if (!Quotient)
-    return evaluateDivision(exact(X, Bits, IsSigned), Divisor, false, false);
+  if (!Quotient) {
+    std::optional<Integer> Floor =
+        evaluateDivision(exact(X, Bits, IsSigned), Divisor, false, false);
+    if (Floor && IsSigned)
+      Floor->IsUnsigned = X.IsSigned && X.IsUnsigned;
+    return Floor;
+  }
   if (has(*Quotient, Symbol::Opaque))
     return std::nullopt;
   Integer Result = exact(Integer{*Quotient, false, false, X.Needs}, Bits - Amount, IsSigned);

@@ -78,6 +78,8 @@ Integer Integers::opaque(Value *V) {
 
 Poly Integers::derived(const isl::pw_aff &Function) {
   isl::pw_aff Simple = Function.coalesce();
+  for (SymbolId Id : parametersOf(isl::map::from_pw_aff(Simple).wrap()))
+    N.Symbols[Id].IsLimited = true;
   auto Known = find_if(N.Symbols, [&](const Symbol &S) {
     return S.Kind == Symbol::Derived &&
            isl_pw_aff_plain_is_equal(S.Least.get(), Simple.get()) == isl_bool_true;

@@ -58,6 +58,8 @@ public:
   void define(llvm::Value *V, Integer X) { Known[V] = std::move(X); }
   void forget(llvm::Value *V) { Known.erase(V); }
   Integer opaque(llvm::Value *V);
+  /// A symbol that may have any value.
+  Poly unknown() { return Poly::symbol(addSymbol({Symbol::Opaque})); }
   Integer parameter(const Expr *Value, int64_t Divisor = 1);
   /// \p V as an expression that the guard can evaluate, or null.
   const Expr *invariantOf(llvm::Value *V);

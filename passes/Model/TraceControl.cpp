@@ -22,9 +22,11 @@ Tracer::Tracer(Nest &N, Trace &T, const FunctionFacts &Facts, Lessons &Learned,
     return SmallVector<Value *>(map_range(
         Edges->second, [&](const TraceEdge &E) { return Phi.getIncomingValueForBlock(E.Source); }));
   };
-  // Assumptions made for the loop around the use hold for the use, wherever in it that is.
+  // The answer is remembered for every use, so it must hold throughout the condition's own loop.
   Ints.TruthOf = [this](Value *Condition) {
     const TraceLoop *Loop = Current->Loop;
+    while (Loop && (!Loop->Model->Source || Loop->Model->Source->isLoopInvariant(Condition)))
+      Loop = Loop->Parent;
     const TraceBlock *Scope = Loop ? Loop->Phases.back().Top.Block : &this->T.Blocks.front();
     Truth Result = IsBounding ? Truth{} : Tests.of(Condition, Scope->Domain);
     return Result.IsAffine ? Result.IfTrue : isl::set();

@@ -37,7 +37,7 @@ Ref &Tracer::addRef(Instruction &I, Value *Pointer, Type *Type, const TraceBlock
   if (!Assumed.satisfy(Address, Here->Domain))
     Address.Value = Address.Value.termsWith([&](SymbolId Id) {
       return N.Symbols[Id].Kind == Symbol::Pointer;
-    }) + Ints.opaque(&I).Value;
+    }) + Ints.unknown();
   Ref &R = T.Refs.emplace_back();
   R.Where = next(Here);
   R.Type = Type;
@@ -76,6 +76,19 @@ void Tracer::defineOperation(Instruction &I, const TraceBlock *Here) {
         {.Kind = PendingValue::Placed, .Where = next(Here), .Source = &I, .Values = {Value}},
         I.getType());
   Exprs[&I] = Value;
+}
+
+static bool isScalar(Type *T) {
+  return T->isIntegerTy() || T->isFloatingPointTy() || T->isPointerTy();
+}
+
+static bool worksOnScalars(const Instruction &I) {
+  return isScalar(I.getType()) &&
+         all_of(I.operands(), [](const Value *V) { return isScalar(V->getType()); });
+}
+
+static Refusal typeRefusal(const Instruction &I) {
+  return {"Type", "the loop already works on vectors or whole aggregates", I.getDebugLoc()};
 }
 
 /// The only value that a math function can give errno; zero for any other call.
@@ -118,16 +131,14 @@ MaybeRefusal Tracer::walkCall(CallInst &Call, const TraceBlock *Here) {
                               "__attribute__((const)), or move it out of the loop"),
                    Call.getDebugLoc()};
   }
+  if (!worksOnScalars(Call))
+    return typeRefusal(Call);
   defineOperation(Call, Here);
   if (!IsPure) {
     ErrnoValue = Error;
     T.Effects.push_back(Exprs[&Call]);
   }
   return std::nullopt;
-}
-
-static bool isScalar(Type *T) {
-  return T->isIntegerTy() || T->isFloatingPointTy() || T->isPointerTy();
 }
 
 MaybeRefusal Tracer::walkInstruction(Instruction &I, const TraceBlock *Here) {
@@ -140,8 +151,7 @@ MaybeRefusal Tracer::walkInstruction(Instruction &I, const TraceBlock *Here) {
   if (Value *Pointer = getLoadStorePointerOperand(&I)) {
     Type *Cell = getLoadStoreType(&I);
     if (!isScalar(Cell) || !Integers::isModelled(Pointer->getType()))
-      return Refusal{"Type", "the loop already works on vectors or whole aggregates",
-                     I.getDebugLoc()};
+      return typeRefusal(I);
     Ref &R = addRef(I, Pointer, Cell, Here);
     if (auto *Store = dyn_cast<StoreInst>(&I)) {
       T.Homes[R.Stored = exprOf(Store->getValueOperand())].push_back(&R);
@@ -151,12 +161,11 @@ MaybeRefusal Tracer::walkInstruction(Instruction &I, const TraceBlock *Here) {
     }
     return std::nullopt;
   }
-  if (I.mayReadOrWriteMemory() || I.isEHPad() || isa<AllocaInst>(I) || !isScalar(I.getType()))
-    return Refusal{"Type",
-                   isa<AllocaInst>(I)
-                       ? "the loop declares an array of run-time size; declare it outside"
-                       : "the loop already works on vectors or whole aggregates",
+  if (isa<AllocaInst>(I))
+    return Refusal{"Type", "the loop declares an array of run-time size; declare it outside",
                    I.getDebugLoc()};
+  if (I.mayReadOrWriteMemory() || I.isEHPad() || !worksOnScalars(I))
+    return typeRefusal(I);
   defineOperation(I, Here);
   return std::nullopt;
 }

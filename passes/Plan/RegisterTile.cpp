@@ -35,6 +35,7 @@ private:
   OpId load(const Expr &Read, Type *Type);
   OpId loadFromMemory(TileOp Load);
   std::optional<Lane> findInRegister(const Cell &C, const Access &A);
+  bool arePointsApart();
   void store();
   void finishStores();
   void markLive();
@@ -350,6 +351,23 @@ void TileBuilder::markLive() {
     }
 }
 
+/// Whether no cell that is kept in a register is shared by two points of the tile. The dependences
+/// do not tell: they leave out the points that a mask turns off.
+bool TileBuilder::arePointsApart() {
+  std::map<Cell, Point> Owners;
+  unsigned LaneIndex = Text.front().depth() - Tile.StreamDepth - 2;
+  for (const Instance &I : Tile.Instances)
+    for (const Access *A : Text[I.Piece].Source->accesses()) {
+      auto [Id, Offset] = cellOf(*A, I);
+      const Family &F = Tile.Families[Id];
+      Point At = I.At;
+      for (unsigned Pick = 0; Pick < I.Lanes && F.IsCached && F.IsWritten; ++Pick, ++At[LaneIndex])
+        if (Owners.try_emplace({Id, moved(Offset, F.LaneStep, Pick)}, At).first->second != At)
+          return false;
+    }
+  return true;
+}
+
 bool TileBuilder::run() {
   const Piece &First = Text.front();
   size_t Points = Text.size();
@@ -359,10 +377,15 @@ bool TileBuilder::run() {
     return false;
   Tile.Window = ForMasks ? 1 : First.Levels[Tile.StreamDepth].Width;
   addInstances(Tile.StreamDepth + 1, {});
+  if (ForMasks && !arePointsApart())
+    return false;
   CarriedOf.assign(Tile.Instances.size(), NoOp);
   for (auto [Index, I] : enumerate(Tile.Instances)) {
     auto [Id, Offset] = cellOf(*Text[I.Piece].Source->Write, I);
     const Family &F = Tile.Families[Id];
+    // All lanes may name one cell with no dependence, if only one of them ever runs.
+    if (F.IsCached && I.Lanes > 1 && F.LaneStep == Point{})
+      return false;
     for (unsigned Pick = 0; Pick < I.Lanes && F.IsCached; ++Pick)
       LastWriter[{Id, moved(Offset, F.LaneStep, Pick)}] = {Index, Pick};
   }

@@ -20,7 +20,8 @@ std::vector<std::vector<const Access *>> findCopyGroups(Pieces Text, const Array
     return Groups;
   for (const Piece &P : Text)
     for (const Access *A : P.Source->accesses()) {
-      if (A->Target != &Target || !A->isAffine() || A->IsConditional || P.copyOf(*A))
+      if (A->Target != &Target || !A->isAffine() || A->IsConditional ||
+          any_of(Text, [&](const Piece &Other) { return Other.copyOf(*A); }))
         continue;
       auto Group =
           find_if(Groups, [&](const auto &G) { return arePreciselyRelated(*G.front(), *A); });

@@ -1,0 +1,3 @@
+#include "trap.h"
+
+#define PLAN(steps) KERNEL __attribute__((annotate("weft: " steps)))
