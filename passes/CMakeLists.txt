@@ -20,6 +20,8 @@ add_library(Weft MODULE
   Driver/Directives.cpp
   Driver/Pipeline.cpp
   Driver/Plugin.cpp
+  Driver/Tuning.cpp
+  Driver/TuningFile.cpp
   Model/Accumulators.cpp
   Model/Arithmetic.cpp
   Model/Assumptions.cpp

@@ -1,5 +1,6 @@
 #include "weft/Driver/Pipeline.h"
 #include "Directives.h"
+#include "Tuning.h"
 #include "weft/Analysis/Overlap.h"
 #include "weft/CodeGen/Emit.h"
 #include "weft/Model/Build.h"
@@ -28,7 +29,7 @@ public:
       : F(F), Analyses(Analyses), Requests(Requests), Opts(Options::fromCommandLine()),
         Library(Analyses.getResult<TargetLibraryAnalysis>(F)),
         Core(Machine::describe(F, Analyses.getResult<TargetIRAnalysis>(F), Library, Opts)),
-        Report(F) {}
+        Report(F), Tuned(F) {}
   bool run();
 
 private:
@@ -48,6 +49,7 @@ private:
   TargetLibraryInfo Library;
   Machine Core;
   Remarks Report;
+  Tuning Tuned;
   std::optional<FunctionFacts> Facts;
   /// The headers of loops that need no visit.
   SmallPtrSet<const BasicBlock *, 8> Settled;
@@ -141,7 +143,8 @@ FunctionOptimizer::Outcome FunctionOptimizer::optimize(Loop &First, Loop &Last, 
   StepContext Context{N, *Deps, Core, Opts};
   Mark Earlier = findMark(First).value_or(Mark());
   OrRefusal<Decision> Decided =
-      Requests.empty() ? choosePlan(Context, &First != &Last) : force(Context, Earlier, IsTrial);
+      Requests.empty() ? Tuned.revise(Context, choosePlan(Context, &First != &Last), IsTrial)
+                       : force(Context, Earlier, IsTrial);
   if (!Decided)
     return Refuse(Decided.refusal(), N.Isl.hasFailed() ? Outcome::NotModelled : Outcome::Kept);
   OrRefusal<Function *> Generated = emitPlan(N, Decided->Chosen, Decided->Worthwhile, Core, Opts);
@@ -198,10 +201,14 @@ bool FunctionOptimizer::run() {
   for (const Loop *L : findColdCopies(*Facts))
     Settled.insert(L->getHeader());
   visitLoopsIn(nullptr);
+  if (Requests.empty())
+    Tuned.reportStale();
   return Changed;
 }
 
 bool optimizeFunction(Function &F, FunctionAnalysisManager &Analyses, ArrayRef<Step> Steps) {
+  if (Steps.empty())
+    Tuning::reportMissingFunctions(F);
   if (F.isDeclaration() || F.hasOptNone() || F.hasFnAttribute(GeneratedAttribute) ||
       F.isPresplitCoroutine() || F.hasFnAttribute(Attribute::StrictFP) ||
       F.hasFnAttribute(Attribute::Naked) || F.hasAvailableExternallyLinkage() ||
