@@ -13,6 +13,21 @@ config.excludes = ["Inputs"]
 config.environment["PATH"] = os.pathsep.join([config.llvm_tools, os.environ["PATH"]])
 
 tools = Path(config.llvm_tools)
+if config.sanitizer_runtime:
+    # The compilers are not built with the sanitizer, so its runtime must be loaded into them first.
+    # They never free their own memory; Weft's isl contexts abort on a leak instead.
+    config.available_features.add("sanitized")
+    wrappers = Path(config.test_exec_root) / "sanitized-tools"
+    wrappers.mkdir(exist_ok=True)
+    for tool in (tools / name for name in ("clang", "clang++", "flang", "opt")):
+        if tool.exists():
+            wrapper = wrappers / tool.name
+            wrapper.write_text(
+                f"#!/bin/sh\nLD_PRELOAD={config.sanitizer_runtime} "
+                "ASAN_OPTIONS=detect_leaks=0:allow_user_poisoning=0:detect_container_overflow=0 "
+                f'exec {tool} "$@"\n')
+            wrapper.chmod(0o755)
+    tools = wrappers
 # Plans are checked for one machine, so that tests agree on every host.
 PINNED = "--target=x86_64-linux-gnu -march=x86-64-v3"
 config.substitutions += [

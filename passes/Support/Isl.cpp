@@ -13,7 +13,12 @@ IslContext::IslContext(uint64_t Quota) : Context(isl_ctx_alloc()) {
   isl_ctx_set_max_operations(Context, Quota);
 }
 
-IslContext::~IslContext() { isl_ctx_free(Context); }
+IslContext::~IslContext() {
+  // To isl, freeing a context while an object of it is alive is an error: so a leak aborts.
+  if (LLVM_ADDRESS_SANITIZER_BUILD)
+    isl_options_set_on_error(Context, ISL_ON_ERROR_ABORT);
+  isl_ctx_free(Context);
+}
 
 bool IslContext::hasFailed() const { return isl_ctx_last_error(Context) != isl_error_none; }
 
