@@ -1,4 +1,6 @@
 #include "Search.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Format.h"
 
 using namespace llvm;
 
@@ -7,6 +9,9 @@ namespace weft {
 constexpr int64_t CandidateBudget = 4000;
 /// Any loop, however cheap, costs compile time and code size to transform.
 constexpr double NegligibleShare = 0.001, LeastLocalGain = 1.03;
+
+static cl::opt<bool> TraceOption("weft-trace-search", cl::Hidden,
+                                 cl::desc("Print each candidate that the planner prices or rejects"));
 
 Search::Search(const StepContext &Context)
     : Context(Context), Costs(Context.N, Context.Core, Context.Opts, typicalSizes(Context.N)),
@@ -36,18 +41,28 @@ bool Search::attempt(Plan &P, Step S) const {
     if (is_sorted(Depths))
       return true;
   }
-  return Opts.allowsStep(stepName(S.Kind).str()) && !applyStep(P, S, Context) &&
-         !Context.N.Isl.hasFailed();
+  if (!Opts.allowsStep(stepName(S.Kind).str()))
+    return false;
+  MaybeRefusal Reason = applyStep(P, S, Context);
+  if (Reason && TraceOption)
+    errs() << "refused " << toText(S) << ": " << Reason->Message << "\n";
+  return !Reason && !Context.N.Isl.hasFailed();
 }
 
 bool Search::isLegal(Plan &P, unsigned Depth) {
   Budget -= 10;
-  return !checkPlan(P.Text, Depth, Context);
+  MaybeRefusal Reason = checkPlan(P.Text, Depth, Context);
+  if (Reason && TraceOption)
+    errs() << "illegal " << toText(P.Steps) << ": " << Reason->Message << "\n";
+  return !Reason;
 }
 
 Choice Search::priced(Plan P, unsigned Depth) const {
   --Budget;
   double Cycles = Costs.cycles(P.Text, Depth);
+  if (TraceOption)
+    errs() << format("%.3e", Cycles) << format(" (memory %.2e)", Costs.priceLoop(P.Text).Memory) << " depth " << Depth << " " << P.Text.front().Name << "+"
+           << P.Text.size() - 1 << " " << toText(P.Steps) << "\n";
   return {std::move(P), Cycles};
 }
 
