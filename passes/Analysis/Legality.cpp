@@ -130,7 +130,9 @@ std::optional<TileFacts> findTileFacts(const Nest &N, Pieces Text, const Depende
   const Piece &First = Text.front();
   for (const Link &L : linksWithin(Text, Tile->StreamDepth, Deps, /*WithRedundant=*/true)) {
     const Access &From = *L.Source->FromAccess;
-    if (familyOf(*Tile, Text, L.From, From).first !=
+    // checkCopy answers for a dependence between a buffer and its array.
+    if (Location::of(Text[L.From], From) == Location::of(Text[L.To], *L.Source->ToAccess) &&
+        familyOf(*Tile, Text, L.From, From).first !=
             familyOf(*Tile, Text, L.To, *L.Source->ToAccess).first &&
         !is_contained(Facts.Uncached, From.Target))
       Facts.Uncached.push_back(From.Target);

@@ -10,6 +10,9 @@ using namespace llvm;
 
 namespace weft {
 
+/// Tiled copies are far smaller; this bounds the buffers that grow with a size.
+constexpr int64_t MaxHeapBytes = 128 << 20;
+
 /// Fills the new function. It returns false, having changed nothing, if the guard fails.
 static void emitBody(Builder &B, const Plan &P, const Machine &Core, const Options &Opts,
                      ArrayRef<Value *> Slots) {
@@ -25,7 +28,7 @@ static void emitBody(Builder &B, const Plan &P, const Machine &Core, const Optio
   Tests.reserveRowTables(Cells);
   Loops.reserveBuffers(P);
   B.HasFailed |= Cells.usesHeap() && !Core.CanAllocate;
-  Tests.require(Cells.allocate(2 * int64_t(std::max(Opts.CopyMaxBytes, 4U << 20))));
+  Tests.require(Cells.allocate(MaxHeapBytes));
 
   Value *AreRowsApart = Tests.inspectRows(Cells);
   B.ifThen(AreRowsApart, [&] {

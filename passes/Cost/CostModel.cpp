@@ -77,9 +77,25 @@ static bool isEasilyVectorized(const Nest &N, Pieces Text, const RegisterTile &T
              Text[Tile.Instances[Op.Users.front()].Piece].Source->Reduction != nullptr;
     std::optional<int64_t> Step = F.Where.distance(N, F.StreamStep);
     return Op.Memory->isAffine() && Step && std::abs(*Step) <= 4 &&
-           (*Step != 0 || Op.Kind == TileOp::Load) && (Op.Guard == NoOp || Core.HasMaskedLoads) &&
+           (*Step != 0 || Op.Kind == TileOp::Load) &&
+           (Op.Guard == NoOp ||
+            (Op.Kind == TileOp::Load ? Core.HasMaskedLoads : Core.HasCheapMaskedStores)) &&
            (F.IsCached || Op.Guard != NoOp || Op.Kind == TileOp::Load);
   });
+}
+
+/// Such a loop fails the overlap test that LLVM's vectorizer puts before it.
+bool CostModel::carriesAtUnknownDistance(Pieces Text) const {
+  for (const Piece &From : Text)
+    for (const Piece &To : Text)
+      for (const Dependence &D : Deps.between(*From.Source, *To.Source))
+        if (From.Cuts.empty() && D.Depth < From.Source->depth() &&
+            From.Levels.back().Value.Row.Coef == Linear::counter(D.Depth).Coef &&
+            !all_of_zip(
+                D.FromAccess->Subscripts, D.ToAccess->Subscripts,
+                [](const Subscript &A, const Subscript &B) { return A.Row.Coef == B.Row.Coef; }))
+          return true;
+  return false;
 }
 
 double CostModel::plainCycles(Pieces Text, const Frame &F) const {
@@ -88,24 +104,23 @@ double CostModel::plainCycles(Pieces Text, const Frame &F) const {
     P.Levels.back().Kind = Role::Stream;
   Window Run(Text.front(), F, Assumed, Text.front().depth() - 1);
   std::optional<RegisterTile> Tile = buildRegisterTile(N, Streamed);
-  if (!Tile)
+  bool IsOneBody = all_of(Text, [&](const Piece &P) {
+    return P.Source->Loops == Text.front().Source->Loops &&
+           P.Levels.back().Value == Text.front().Levels.back().Value;
+  });
+  if (!Tile || !IsOneBody)
     return Run.repeats() * (10 + Run.instances() * scalarCycles(Text, Core));
   TilePrice Price = priceTile(N, *Tile, Core);
   double Scalar = Price.Body * Run.instances();
   // An out-of-order core overlaps short runs of a recurrence with one another.
   if (Price.Recurrence > Price.Throughput)
     Scalar = std::max(Price.Throughput * Run.instances(), Scalar - 12 * Price.Recurrence);
-  if (!isEasilyVectorized(N, Text, *Tile, Core))
+  if (!isEasilyVectorized(N, Text, *Tile, Core) || carriesAtUnknownDistance(Text))
     return Run.repeats() * (Price.Entry / 2 + Scalar);
   double Lanes = double(Core.lanesOf(widestBytes(N, Text))),
          Rest = std::min(Run.instances(), Lanes);
-  // It may test for overlap first, and leaves a remainder. A cell of an array that is also
-  // written elsewhere in the loop often fails that test.
-  bool MayFail = any_of(Tile->Families, [&](const Family &A) {
-    return A.IsWritten &&
-           any_of(Tile->Families, [&](const Family &B) { return &A != &B && A.Where == B.Where; });
-  });
-  double Vector = (Run.instances() - Rest) / Lanes * Price.Throughput * (MayFail ? 1.7 : 1.35);
+  // It may test for overlap first, and leaves a remainder.
+  double Vector = (Run.instances() - Rest) / Lanes * Price.Throughput * 1.25;
   return Run.repeats() * (Price.Entry + 5 + Vector + Rest * Price.Throughput);
 }
 
@@ -154,12 +169,19 @@ double CostModel::variableBytes(Pieces Text) const {
     if (!Variable.IsVariable || Writer == Text.end() || !holdsAllUses(N, Variable, Text))
       continue;
     double Bytes = double(N.bytesOf(Variable.ElementType));
+    unsigned Unbounded = 0;
     for (VariableLayout Layout = layoutOf(Variable, Text);
-         auto [D, Dimension] : enumerate(Layout.Dimensions))
-      if (int64_t Extent = Writer->Source->Extents[D]; Dimension.Kind != Dimension.Fixed)
-        Bytes *= Dimension.Kind == Dimension.Tiled ? double(Dimension.Tile.Size)
-                 : Extent                          ? double(Extent)
-                                                   : INFINITY;
+         auto [D, Dimension] : enumerate(Layout.Dimensions)) {
+      int64_t Extent = Writer->Source->Extents[D];
+      if (Dimension.Kind == Dimension.Tiled)
+        Bytes *= double(Dimension.Tile.Size);
+      else if (Dimension.Kind == Dimension.Whole)
+        Bytes *= Extent ? double(Extent) : Assumed[Writer->Source->Loops[D]->Id];
+      Unbounded += Dimension.Kind == Dimension.Whole && !Extent;
+    }
+    // A buffer may grow with one size, but not with the size of a whole array.
+    if (Unbounded > 1 || (Unbounded && !Core.CanAllocate))
+      return INFINITY;
     Total += Bytes;
   }
   return Total;

@@ -134,8 +134,9 @@ Traffic CacheModel::trafficOf(const Footprint &F, const Cache &C) const {
   if (C.IsPaged)
     return {Runs * std::ceil(Run / PageBytes) * PageBytes, Runs > 1 ? Runs * C.PerRun : 0};
   double Lines = (Run - Element) / LineBytes + 1;
-  double Cycles =
-      Runs * (Lines * C.PerLine * (F.IsWritten ? 1.6 : 1) + C.PerRun * (F.Buffer ? 0.2 : 1));
+  // Short runs overlap their misses; longer ones wait for the prefetcher to notice them.
+  double Startup = C.PerRun * (F.Buffer ? 0.2 : 1 + std::min(Lines, 32.0) / 8);
+  double Cycles = Runs * (Lines * C.PerLine * (F.IsWritten ? 1.6 : 1) + Startup);
   return {Runs * std::max(Lines * LineBytes, double(Alignment)), Cycles};
 }
 
@@ -157,6 +158,8 @@ double CacheModel::missCycles(Pieces Text, unsigned Depth, const Cache &C) {
   if (Depth >= Text.front().streamDepth() ||
       trafficOf(measure(Text, Depth + 1), C).Bytes <= C.Bytes)
     return All.Repeats * Once.Cycles;
+  // Just past the capacity, part of the reuse survives.
+  double Kept = std::max(0.0, 2 - trafficOf(measure(Text, Depth + 1), C).Bytes / C.Bytes);
   double Cycles = 0;
   for (const std::shared_ptr<const Copy> &Made : Text.front().Copies)
     for (const Footprint &F : All.Parts)
@@ -164,15 +167,15 @@ double CacheModel::missCycles(Pieces Text, unsigned Depth, const Cache &C) {
         Cycles += All.Repeats * trafficOf(F, C).Cycles;
   for (Pieces Child : childrenAt(Text, Depth + 1))
     Cycles += missCycles(Child, Depth + 1, C);
-  return Cycles;
+  return Kept * All.Repeats * Once.Cycles + (1 - Kept) * Cycles;
 }
 
 double priceMemory(const Nest &N, Pieces Text, ArrayRef<Frame> Frames, const Sizes &Assumed,
                    const Machine &Core) {
   // Measured with streams and with strided reads; the share of each cache allows for conflicts
   // between arrays.
-  const Cache Caches[] = {{0.9 * double(Core.L1Bytes), Core.L1Bytes / Core.L1Ways, 1.5, 2},
-                          {0.75 * double(Core.L2Bytes), PageBytes, 2, 6},
+  const Cache Caches[] = {{0.9 * double(Core.L1Bytes), Core.L1Bytes / Core.L1Ways, 1.2, 2},
+                          {0.75 * double(Core.L2Bytes), PageBytes, 1.8, 6},
                           {0.75 * double(Core.L3Bytes), PageBytes, 5, 25},
                           {double(Core.TlbEntries * PageBytes), PageBytes, 0, 10, true}};
   CacheModel Model(N, Text, Frames, Assumed);

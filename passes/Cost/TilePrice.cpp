@@ -123,15 +123,16 @@ static double countSpills(const RegisterTile &Tile, const Machine &Core) {
     int64_t Live = 0, Most = 0;
     for (int64_t Delta : Change)
       Most = std::max(Most, Live += Delta);
-    int64_t Free =
-        IsVectorFile ? Core.VectorRegisters - !Core.HasFusedMultiplyAdd : Core.ScalarRegisters - 3;
+    // LLVM spills when the fit is exact.
+    int64_t Free = IsVectorFile ? Core.VectorRegisters - 1 - !Core.HasFusedMultiplyAdd
+                                : Core.ScalarRegisters - 3;
     Spills += std::max(0.0, double(Most + int64_t(Rows.size()) - Free)) * (IsVectorFile ? 1 : 0.5);
   }
   return Spills;
 }
 
 TilePrice priceTile(const Nest &N, const RegisterTile &Tile, const Machine &Core) {
-  Work Body{.Instructions = 2}, Entry{.Instructions = 40};
+  Work Body{.Instructions = 2}, Entry{.Instructions = 50};
   std::vector<double> Latency(Tile.Ops.size()), Ready(Tile.Ops.size());
   for (auto [Id, Op] : enumerate(Tile.Ops)) {
     if (!Op.IsLive)
@@ -139,6 +140,8 @@ TilePrice priceTile(const Nest &N, const RegisterTile &Tile, const Machine &Core
     Work W = workOf(N, Tile, Op, Core);
     Latency[Id] = Op.IsInvariant ? 0 : W.Latency;
     (Op.IsInvariant ? Entry : Body) += W;
+    // Each address is set up before the loop.
+    Entry.Instructions += Op.Memory && Op.Lanes > 1 ? W.Loads + W.Stores : 0;
     if (Op.Kind == TileOp::Carried)
       Entry += memoryWork(N, Tile, Op, Core);
   }

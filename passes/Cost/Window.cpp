@@ -35,7 +35,11 @@ Sizes typicalSizes(const Nest &N) {
     Spatial.remove_if([&](unsigned D) { return S.Extents[D] != 0; });
     for (unsigned D : Spatial) {
       unsigned Id = S.Loops[D]->Id;
-      MovesThroughData[Id] = true;
+      // A boundary value that changes with time does not make the time loop a loop over data.
+      MovesThroughData[Id] =
+          MovesThroughData[Id] || none_of(N.Statements, [&](const Statement &Other) {
+            return Other.depth() > S.depth() && is_contained(Other.Loops, S.Loops[D]);
+          });
       Result[Id] = std::min(Result[Id], std::pow(Work, 1.0 / double(Spatial.size())));
     }
   }

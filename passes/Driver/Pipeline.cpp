@@ -145,8 +145,12 @@ FunctionOptimizer::Outcome FunctionOptimizer::optimize(Loop &First, Loop &Last, 
   OrRefusal<Decision> Decided =
       Requests.empty() ? Tuned.revise(Context, choosePlan(Context, &First != &Last), IsTrial)
                        : force(Context, Earlier, IsTrial);
+  // What hides an array's subscripts may lie outside its inner nests.
+  bool IsVague =
+      any_of(N.Arrays, [](const Array &A) { return !A.IsVariable && A.Cells.is_null(); });
   if (!Decided)
-    return Refuse(Decided.refusal(), N.Isl.hasFailed() ? Outcome::NotModelled : Outcome::Kept);
+    return Refuse(Decided.refusal(),
+                  N.Isl.hasFailed() || IsVague ? Outcome::NotModelled : Outcome::Kept);
   OrRefusal<Function *> Generated = emitPlan(N, Decided->Chosen, Decided->Worthwhile, Core, Opts);
   if (!Generated)
     return Refuse(Generated.refusal(), Outcome::NotModelled);

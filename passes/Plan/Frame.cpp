@@ -53,9 +53,10 @@ private:
 std::optional<Frame> Frame::of(const Piece &P) {
   Elimination Rows;
   SmallVector<unsigned, MaxDepth> Used;
-  // Innermost first, so that the loops of a register tile are the ones that move the counters.
+  // The loops of a register tile must be ones that move the counters, so they come first.
   unsigned Stream = P.streamDepth();
-  for (unsigned Depth = P.depth(); Depth-- > 0;) {
+  for (unsigned Turn = 0; Turn < P.depth(); ++Turn) {
+    unsigned Depth = (Stream + Turn) % P.depth();
     const Level &L = P.Levels[Depth];
     bool RepeatsStream = Depth > Stream && L.Value == P.Levels[Stream].Value;
     if (!L.isTile() && !RepeatsStream && Rows.add(L.Value.Row, Depth))

@@ -15,43 +15,40 @@ Choice Search::tryTimeTiles(const Plan &Band, unsigned Depth) {
   const Piece &Deepest = deepestOf(Band.Text);
   unsigned Count = sharedDepth(Band.Text) - Depth;
   std::vector<std::string> Names = namesOf(Deepest, to_vector(seq(Depth, Depth + Count)));
-  int64_t Line = LineBytes / widestBytes(Context.N, Band.Text);
-  bool TilesRows = Depth + Count == Deepest.depth();
+  bool HasRows = Depth + Count == Deepest.depth();
 
   Choice Best;
   unsigned BestInside = 0;
-  for (int64_t Steps : {2, 4, 8, 16, 32})
-    for (int64_t Length : {0, 32, 64, 128})
-      for (int64_t Height : {8, 16, 32}) {
-        // The last loop is cut into long rows or left whole; with three, the middle one into bands.
-        std::vector<int64_t> Shape(Count, Height);
-        Shape.front() = Steps;
-        if (Count > 1 + TilesRows)
-          Shape[1] = Count > 2 + TilesRows || !TilesRows ? 2 : 4;
-        if (TilesRows)
-          Shape.back() = Length ? Length * Line : 1;
-        if ((Count < 3 + TilesRows && Height != 8) || (!TilesRows && Length) ||
-            (Count == 2 && Shape.back() == 1))
-          continue;
-        Plan Tiled = Band;
-        if (!attempt(Tiled, {StepKind::Tile, Names, Shape}))
-          continue;
-        unsigned Inside = Depth + deepestOf(Tiled.Text).depth() - Deepest.depth();
-        if (Inside > Depth + 1 &&
-            !attempt(Tiled,
-                     {StepKind::Interchange,
-                      namesOf(deepestOf(Tiled.Text), to_vector(reverse(seq(Depth + 1, Inside))))}))
-          continue;
-        // Priced with each statement in a loop of its own, as the search inside will have it.
-        Plan Spread = Tiled;
-        for (Piece &X : drop_begin(Spread.Text))
-          X.Shared = Inside + 1;
-        double Cycles = priced(std::move(Spread), Depth).Cycles * (1 + 0.002 * double(Steps));
-        if (Cycles < Best.Cycles) {
-          Best = {std::move(Tiled), Cycles};
-          BestInside = Inside;
-        }
+  for (int64_t Steps : {16, 8, 4})
+    for (int64_t Height : {16, 32}) {
+      // Rows stay whole, since prefetching needs long runs; a single row is cut to fit L1.
+      std::vector<int64_t> Shape(Count, Height);
+      Shape.front() = Steps;
+      Shape[1] = Count > 3 || !HasRows ? 2 : 4;
+      if (HasRows)
+        Shape.back() = Count > 2 ? 1
+                                 : std::max<int64_t>(8, Context.Core.L1Bytes / 4 /
+                                                            widestBytes(Context.N, Band.Text));
+      Plan Tiled = Band;
+      if ((Count < 3 + HasRows && Height != 16) || !attempt(Tiled, {StepKind::Tile, Names, Shape}))
+        continue;
+      unsigned Inside = Depth + deepestOf(Tiled.Text).depth() - Deepest.depth();
+      if (Inside > Depth + 1 &&
+          !attempt(Tiled,
+                   {StepKind::Interchange,
+                    namesOf(deepestOf(Tiled.Text), to_vector(reverse(seq(Depth + 1, Inside))))}))
+        continue;
+      // Priced with each statement in a loop of its own, as the search inside will have it.
+      Plan Spread = Tiled;
+      for (Piece &X : drop_begin(Spread.Text))
+        X.Shared = Inside + 1;
+      // Deep tiles that spill from L2 are still served well by L3.
+      double Cycles = priced(std::move(Spread), Depth).Cycles;
+      if (Cycles * 1.1 < Best.Cycles) {
+        Best = {std::move(Tiled), Cycles};
+        BestInside = Inside;
       }
+    }
   if (!std::isfinite(Best.Cycles))
     return {};
   return priced(improveChildren(Best.Candidate, BestInside + 1).Candidate, Depth);
@@ -131,8 +128,10 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
   unsigned Height = Deepest.depth() - Depth;
   bool IsTimeLoop = movementAlong(Context.N, P.Text, Depth).AllStay;
   bool IsInsideTile = any_of(Deepest.Levels, std::mem_fn(&Level::isTile));
-  if (Height < (IsTimeLoop ? 2 : 3) || P.Text.size() > MaxAlignedPieces ||
-      Links.size() > MaxAlignedLinks ||
+  bool IsSolve = P.Text.size() > 1 &&
+                 movementAlong(Context.N, Pieces(Deepest), Deepest.depth() - 1).WriteStays;
+  if (Height < (IsTimeLoop || (IsSolve && !IsInsideTile) ? 2 : 3) ||
+      P.Text.size() > MaxAlignedPieces || Links.size() > MaxAlignedLinks ||
       (IsInsideTile && (IsTimeLoop || P.Text.size() == 1 || Deepest.Cuts.empty())))
     return {};
   std::vector<std::vector<unsigned>> Cycles = findCycles(P.Text.size(), Links);
@@ -156,6 +155,10 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
   if (IsTimeLoop)
     return tryTimeTiles(Band, Depth);
 
+  // With no third loop to reuse a block along, a strip of whole rows reads memory best.
+  if (Height == 2)
+    return trySplitting(Band, Depth, Depth,
+                        4 * Context.Core.lanesOf(widestBytes(Context.N, P.Text)), Facts);
   for (unsigned D = Facts.size(); D-- > Depth && !IsInsideTile && Facts.size() >= Depth + 3;)
     if (movementAlong(Context.N, Band.Text, D).WriteStays) {
       // A multiple of the usual register tiles, with a square block well within L2.

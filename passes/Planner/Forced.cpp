@@ -181,7 +181,7 @@ static MaybeRefusal replaceScalars(Plan &P, const StepContext &Context) {
 }
 
 MaybeRefusal forceStep(Plan &P, const Step &Request, const StepContext &Context) {
-  CostModel Costs(Context.N, Context.Core, Context.Opts, typicalSizes(Context.N));
+  CostModel Costs(Context.N, Context.Deps, Context.Core, Context.Opts, typicalSizes(Context.N));
   if (Request.Kind == StepKind::ArrayCopy && (Request.Loops.empty() || Request.Other.empty()))
     return copyArrays(P, Request, Context, Costs);
   if (Request.Kind == StepKind::ScalarReplace && Request.Loops.empty())

@@ -8,14 +8,14 @@ namespace weft {
 /// The cost model is not exact, so a plan must promise this much before it is worth the risk.
 constexpr double LeastGain = 1.2;
 /// The guard, the call, and code that is cold.
-constexpr double EntryCycles = 120, CyclesPerArray = 25, CyclesPerRow = 40;
+constexpr double EntryCycles = 200, CyclesPerArray = 25, CyclesPerRow = 40;
 
 static double gainAt(const StepContext &Context, const Plan &Original, const Plan &Chosen,
                      Sizes Assumed) {
   double Entry = EntryCycles, Longest = *max_element(Assumed);
   for (const Array &A : Context.N.Arrays)
     Entry += A.Rows ? CyclesPerRow * Longest : A.IsVariable ? 0 : CyclesPerArray;
-  CostModel Costs(Context.N, Context.Core, Context.Opts, std::move(Assumed));
+  CostModel Costs(Context.N, Context.Deps, Context.Core, Context.Opts, std::move(Assumed));
   return Costs.cycles(Original.Text, 0) / (Costs.cycles(Chosen.Text, 0) + Entry);
 }
 
@@ -24,14 +24,12 @@ static Threshold findThreshold(const StepContext &Context, const Plan &Original,
                                const Sizes &Typical) {
   const Statement &S = *deepestOf(Original.Text).Source;
   Threshold Result{&S};
-  auto Pays = [&](const Sizes &Assumed) {
-    return gainAt(Context, Original, Chosen, Assumed) > LeastGain;
-  };
   for (double Power = 1; Power > 0.1; Power -= 0.06) {
     Sizes Assumed = Typical;
     for (double &Size : Assumed)
       Size = std::round(std::pow(Size, Power));
-    if (!Pays(Assumed))
+    // The smaller the sizes, the more the overheads that the model leaves out count.
+    if (gainAt(Context, Original, Chosen, Assumed) < LeastGain + 1.5 * (1 - Power))
       break;
     double Iterations = 1;
     for (unsigned D = 0; D < S.depth(); ++D)

@@ -8,13 +8,15 @@ namespace weft {
 
 constexpr int64_t CandidateBudget = 4000;
 /// Any loop, however cheap, costs compile time and code size to transform.
-constexpr double NegligibleShare = 0.001, LeastLocalGain = 1.03;
+constexpr double NegligibleShare = 0.001, LeastLocalGain = 0.02;
 
-static cl::opt<bool> TraceOption("weft-trace-search", cl::Hidden,
-                                 cl::desc("Print each candidate that the planner prices or rejects"));
+static cl::opt<bool>
+    TraceOption("weft-trace-search", cl::Hidden,
+                cl::desc("Print each candidate that the planner prices or rejects"));
 
 Search::Search(const StepContext &Context)
-    : Context(Context), Costs(Context.N, Context.Core, Context.Opts, typicalSizes(Context.N)),
+    : Context(Context),
+      Costs(Context.N, Context.Deps, Context.Core, Context.Opts, typicalSizes(Context.N)),
       Budget(CandidateBudget) {
   Negligible = Context.Opts.Eager
                    ? 0
@@ -61,8 +63,9 @@ Choice Search::priced(Plan P, unsigned Depth) const {
   --Budget;
   double Cycles = Costs.cycles(P.Text, Depth);
   if (TraceOption)
-    errs() << format("%.3e", Cycles) << format(" (memory %.2e)", Costs.priceLoop(P.Text).Memory) << " depth " << Depth << " " << P.Text.front().Name << "+"
-           << P.Text.size() - 1 << " " << toText(P.Steps) << "\n";
+    errs() << format("%.3e", Cycles) << format(" (memory %.2e)", Costs.priceLoop(P.Text).Memory)
+           << " depth " << Depth << " " << P.Text.front().Name << "+" << P.Text.size() - 1 << " "
+           << toText(P.Steps) << "\n";
   return {std::move(P), Cycles};
 }
 
@@ -128,7 +131,7 @@ Choice Search::tryDistributing(const Plan &P, unsigned Depth) {
   else if (NeedsBuffers && !Context.Core.CanAllocate)
     Shapes.push_back({64});
   else if (NeedsBuffers && (IsAcrossRows || Deepest.depth() > Depth + 2))
-    Shapes.push_back({IsAcrossRows ? 4096 : 192});
+    Shapes.push_back({Deepest.depth() > Depth + 2 ? 192 : 4096});
   else
     Shapes.push_back({IsAcrossRows ? 64 : 16});
   for (const std::vector<int64_t> &Shape : Shapes) {
@@ -146,7 +149,8 @@ Choice Search::improveLoop(const Plan &P, unsigned Depth) {
   Choice Best = priced(P, Depth);
   if (Best.Cycles < Negligible || Budget <= 0 || Context.N.Isl.hasFailed())
     return Best;
-  Best.Cycles /= LeastLocalGain;
+  if (std::isfinite(Best.Cycles))
+    Best.Cycles -= LeastLocalGain * Costs.priceLoop(P.Text).Core;
   const Piece &First = P.Text.front();
   std::vector<Link> Links = linksWithin(P.Text, Depth, Context.Deps);
   bool IsOneCycle = findCycles(P.Text.size(), Links).size() == 1;

@@ -38,6 +38,8 @@ Machine Machine::describe(const Function &F, const TargetTransformInfo &TTI,
     M.L1Bytes = Core->L1Kilobytes << 10;
     M.L2Bytes = Core->L2Kilobytes << 10;
     M.L1Ways = Core->L1Ways;
+    // AMD's cores share 32 MB among few.
+    M.L3Bytes = Cpu.starts_with("znver") ? 24 << 20 : 2 * M.L3Bytes;
     M.AddLatency = Core->AddLatency;
     M.MultiplyLatency = Core->MultiplyLatency;
   }

@@ -61,6 +61,32 @@ static std::optional<Affine> rowOf(const Nest &N, const isl::multi_union_pw_aff 
   return Affine{linearPart(*Row), *Row - toPoly(linearPart(*Row))};
 }
 
+/// isl may skew one loop by another where nothing needs it; this takes such skews out again.
+static void removeNeedlessSkews(MutableArrayRef<Piece> Text, unsigned Begin, unsigned End,
+                                ArrayRef<Link> Links) {
+  const Piece &Deepest = deepestOf(Text);
+  auto Weight = [&](unsigned Depth) {
+    const Point &Coefficients = Deepest.Levels[Depth].Value.Row.Coef;
+    return std::inner_product(Coefficients.begin(), Coefficients.end(), Coefficients.begin(),
+                              int64_t(0));
+  };
+  auto Skew = [&](unsigned Depth, unsigned By, int64_t Factor) {
+    for (Piece &P : Text)
+      P.Levels[Depth].Value = skewed(P.Levels[Depth].Value, P.Levels[By].Value, Factor);
+  };
+  for (unsigned Depth = Begin; Depth < End; ++Depth)
+    for (unsigned By = Begin; By < End; ++By) {
+      int64_t Before = Weight(Depth);
+      if (By == Depth || Before == 1)
+        continue;
+      Skew(Depth, By, -1);
+      if (Weight(Depth) >= Before || !all_of(Links, [&](const Link &L) {
+            return isEmpty(pairsAtDistance(Text, L, Depth, std::nullopt, -1));
+          }))
+        Skew(Depth, By, 1);
+    }
+}
+
 MaybeRefusal align(const Target &T) {
   const Nest &N = T.Context.N;
   LoopRange Loop = T.loop();
@@ -106,9 +132,10 @@ MaybeRefusal align(const Target &T) {
         P.Levels.push_back(L);
       }
     P.Shared = Index ? Inside : P.Shared;
-    if (!Frame::of(P))
-      return NoBand;
   }
+  removeNeedlessSkews(Loop.Text, Loop.Depth, Inside, Links);
+  if (!all_of(Loop.Text, [](const Piece &P) { return Frame::of(P).has_value(); }))
+    return NoBand;
   regroup(Loop.Text, Inside,
           findCycles(Loop.Text.size(), linksWithin(Loop.Text, Inside, T.Context.Deps)));
   // Pieces of one cycle must also share the loops that remain.

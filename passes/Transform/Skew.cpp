@@ -25,8 +25,7 @@ MaybeRefusal skew(const Target &T) {
   int64_t Factor = T.Request.Numbers.front();
   for (Piece &P : Loop.Text) {
     Affine &Value = P.Levels[Loop.Depth].Value;
-    const Affine &Other = P.Levels[*By].Value;
-    Value = {Value.Row.plus(Other.Row, Factor), Value.Symbolic + Other.Symbolic * Factor};
+    Value = skewed(Value, P.Levels[*By].Value, Factor);
     if (any_of(Value.Row.Coef, [](int64_t C) { return std::abs(C) > MaxCoefficient; }))
       return shapeRefusal("the factors of the skews multiply to more than " +
                           Twine(MaxCoefficient));

@@ -34,6 +34,10 @@ MaybeRefusal parallelize(const Target &T);
 
 inline Refusal shapeRefusal(const llvm::Twine &Message) { return {"Shape", Message.str()}; }
 
+inline Affine skewed(const Affine &Value, const Affine &By, int64_t Factor) {
+  return {Value.Row.plus(By.Row, Factor), Value.Symbolic + By.Symbolic * Factor};
+}
+
 /// Refuses if a register tile or a copy has already fixed the loops from \p Loop inward.
 MaybeRefusal checkUnfixed(const LoopRange &Loop, unsigned Innermost);
 /// Separates what lies between the loops at \p Outer and \p Inner from the inner one, so that the

@@ -2,6 +2,7 @@
 #ifndef WEFT_COST_COSTMODEL_H
 #define WEFT_COST_COSTMODEL_H
 
+#include "weft/Analysis/Dependences.h"
 #include "weft/Plan/RegisterTile.h"
 #include "weft/Support/Machine.h"
 #include <cmath>
@@ -55,8 +56,9 @@ double priceMemory(const Nest &N, Pieces Text, llvm::ArrayRef<Frame> Frames, con
 
 class CostModel {
 public:
-  CostModel(const Nest &N, const Machine &Core, const Options &Opts, Sizes Assumed)
-      : N(N), Core(Core), Opts(Opts), Assumed(std::move(Assumed)) {}
+  CostModel(const Nest &N, const Dependences &Deps, const Machine &Core, const Options &Opts,
+            Sizes Assumed)
+      : N(N), Deps(Deps), Core(Core), Opts(Opts), Assumed(std::move(Assumed)) {}
 
   /// The pieces of \p Text share the loops outside \p Depth.
   double cycles(Pieces Text, unsigned Depth) const;
@@ -71,7 +73,10 @@ private:
   double plainCycles(Pieces Text, const Frame &F) const;
   double copyCycles(Pieces Text, llvm::ArrayRef<Frame> Frames) const;
 
+  bool carriesAtUnknownDistance(Pieces Text) const;
+
   const Nest &N;
+  const Dependences &Deps;
   const Machine &Core;
   const Options &Opts;
   Sizes Assumed;
