@@ -33,6 +33,7 @@ add_library(Weft MODULE
   Model/Nest.cpp
   Model/Regions.cpp
   Model/Scalars.cpp
+  Model/Scratch.cpp
   Model/Shapes.cpp
   Model/Statements.cpp
   Model/Trace.cpp

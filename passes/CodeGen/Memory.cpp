@@ -51,8 +51,9 @@ void Memory::addVariable(const Array &Variable, Pieces Text) {
     if (Dimension.Kind == Dimension.Whole) {
       isl::set Line = isl::set::empty(universe(B.N.isl(), 1).get_space());
       for (const Statement &S : B.N.Statements)
-        if (any_of(S.accesses(), [&](const Access *A) { return A->Target == &Variable; }))
-          Line = Line.unite(valuesOf(S.Domain, Poly::symbol(D)));
+        for (const Access *A : S.accesses())
+          if (A->Target == &Variable)
+            Line = Line.unite(valuesOf(S.Domain, A->Subscripts[D].poly()));
       Range Cells = B.rangeOf(Line.gist_params(B.N.Context));
       Space.Origin[D] = Cells.Least;
       Extent = B.add(B.CreateSub(Cells.Most, Cells.Least), B.index(1));

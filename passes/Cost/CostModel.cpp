@@ -164,19 +164,22 @@ double CostModel::copyCycles(Pieces Text, ArrayRef<Frame> Frames) const {
 double CostModel::variableBytes(Pieces Text) const {
   double Total = 0;
   for (const Array &Variable : N.Arrays) {
-    const auto *Writer =
-        find_if(Text, [&](const Piece &P) { return P.Source->Write->Target == &Variable; });
+    const auto *Writer = find_if(Text, [&](const Piece &P) { return P.Source->Write->Target == &Variable; });
     if (!Variable.IsVariable || Writer == Text.end() || !holdsAllUses(N, Variable, Text))
       continue;
     double Bytes = double(N.bytesOf(Variable.ElementType));
     unsigned Unbounded = 0;
     for (VariableLayout Layout = layoutOf(Variable, Text);
          auto [D, Dimension] : enumerate(Layout.Dimensions)) {
-      int64_t Extent = Writer->Source->Extents[D];
+      // A scratch array's own dimension is as long as the loop that copies it out.
+      const Statement &S = D < Variable.Counters ? *Writer->Source : *find_if(reverse(N.Statements), [&](const Statement &X) {
+        return !X.Reads.empty() && X.Reads.front()->Target == &Variable;
+      });
+      int64_t Extent = S.Extents[D];
       if (Dimension.Kind == Dimension.Tiled)
         Bytes *= double(Dimension.Tile.Size);
       else if (Dimension.Kind == Dimension.Whole)
-        Bytes *= Extent ? double(Extent) : Assumed[Writer->Source->Loops[D]->Id];
+        Bytes *= Extent ? double(Extent) : Assumed[S.Loops[D]->Id];
       Unbounded += Dimension.Kind == Dimension.Whole && !Extent;
     }
     // A buffer may grow with one size, but not with the size of a whole array.

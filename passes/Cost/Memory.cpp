@@ -86,7 +86,7 @@ const CacheModel::Measure &CacheModel::measure(Pieces Text, unsigned Depth) {
     Window W(P, Frames[&P - Whole.data()], Assumed, Depth);
     M.Repeats = std::max(M.Repeats, W.repeats());
     for (const Access *A : P.Source->accesses()) {
-      if (A->Target->IsVariable && A->Target->rank() == P.Source->depth() && Text.size() > 1)
+      if (A->Target->isScalar() && A->Target->rank() == P.Source->depth() && Text.size() > 1)
         continue;
       const Copy *Buffer = P.copyOf(*A);
       Footprint Own{A, Buffer && Buffer->Depth < Depth ? Buffer : nullptr};

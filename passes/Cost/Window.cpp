@@ -13,7 +13,7 @@ Sizes typicalSizes(const Nest &N) {
     SmallSetVector<unsigned, MaxDepth> Spatial;
     double Work = TypicalWork;
     for (const Access *A : S.accesses()) {
-      if (A->Target->IsVariable)
+      if (A->Target->isScalar())
         continue;
       // Each array has about the same number of cells, over the loops that move through it.
       SmallVector<unsigned, MaxDepth> Moving;

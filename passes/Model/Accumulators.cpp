@@ -22,6 +22,14 @@ static bool touches(const Statement &S, const Array &Variable) {
   return any_of(S.accesses(), [&](const Access *A) { return A->Target == &Variable; });
 }
 
+ArrayRef<Statement> lifeOf(const Nest &N, const Array &A) {
+  ArrayRef<Statement> Life = N.Statements;
+  Life = Life.drop_until([&](const Statement &S) { return touches(S, A); });
+  while (!Life.empty() && !touches(Life.back(), A))
+    Life = Life.drop_back();
+  return Life;
+}
+
 static bool canMoveInto(const Array &Variable, ArrayRef<Statement> Life) {
   const Statement &Final = Life.back();
   const Access &Cell = *Final.Write;
@@ -104,15 +112,15 @@ void placeAccumulators(Nest &N) {
     for (const Array &Variable : N.Arrays) {
       if (!Variable.IsVariable || Variable.rank() != Rank)
         continue;
-      ArrayRef<Statement> Life = N.Statements;
-      Life = Life.drop_until([&](const Statement &S) { return touches(S, Variable); });
-      while (!Life.empty() && !touches(Life.back(), Variable))
-        Life = Life.drop_back();
+      ArrayRef<Statement> Life = lifeOf(N, Variable);
       if (!Life.empty() && canMoveInto(Variable, Life)) {
         moveInto(N, Variable, *Life.back().Write);
         erase_if(N.Statements, isCopyToItself);
       }
     }
+  }
+
+void finishStatements(Nest &N) {
   erase_if(N.Statements, [](const Statement &S) { return isEmpty(S.Domain); });
   for (Statement &S : N.Statements)
     finish(N, S);

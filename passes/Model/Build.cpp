@@ -47,6 +47,8 @@ static MaybeRefusal runStages(Nest &N, Loop &First, Loop &Last, const FunctionFa
   if (MaybeRefusal Reason = buildStatements(N, T))
     return Reason;
   placeAccumulators(N);
+  privatizeScratchArrays(N);
+  finishStatements(N);
   return std::nullopt;
 }
 

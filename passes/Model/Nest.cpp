@@ -40,7 +40,7 @@ const Value *basePointerOf(const Nest &N, const Array &A) { return pointerIn(N, 
 
 std::string nameOf(const Nest &N, const Array &A) {
   std::string Name;
-  if (A.IsVariable && A.Source) {
+  if (A.isScalar() && A.Source) {
     Name = findVariableName(*A.Source);
   } else if (A.Source) {
     Name = findArrayName(*cast<Instruction>(A.Source),

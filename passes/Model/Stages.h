@@ -13,6 +13,11 @@ MaybeRefusal recoverShapes(Nest &N, Trace &T);
 void resolveScalars(Nest &N, Trace &T);
 MaybeRefusal buildStatements(Nest &N, Trace &T);
 void placeAccumulators(Nest &N);
+void privatizeScratchArrays(Nest &N);
+void finishStatements(Nest &N);
+
+/// The statements from the first that touches \p A to the last.
+llvm::ArrayRef<Statement> lifeOf(const Nest &N, const Array &A);
 
 inline Refusal limitRefusal(const llvm::Twine &What, unsigned Limit) {
   return {"Limit", ("the nest is past the limit of " + llvm::Twine(Limit) + " " + What +

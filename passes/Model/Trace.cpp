@@ -36,7 +36,8 @@ Array &Trace::addVariable(Nest &N, Place Where, Type *Type, const Value *Source)
   Array &Variable = N.Arrays.emplace_back();
   Variable.Id = N.Arrays.size() - 1;
   Variable.IsVariable = Variable.IsWritten = true;
-  Variable.Strides.resize(Where.Block->depth());
+  Variable.Counters = Where.Block->depth();
+  Variable.Strides.resize(Variable.Counters);
   Variable.ElementType = Type;
   Variable.Source = Source;
   return Variable;

@@ -44,7 +44,7 @@ Movement movementAlong(const Nest &N, Pieces Text, unsigned Depth) {
       bool IsUnit =
           A->isAffine() && std::abs(Location::of(P, *A).distance(N, Step).value_or(0)) == 1;
       Result.WriteStays |= Stays && A->IsWrite;
-      if (A->Target->IsVariable)
+      if (A->Target->isScalar())
         continue;
       Result.SomeStays |= Stays && A->Target->rank() > 0;
       Result.AllStay &= Stays;
@@ -67,7 +67,7 @@ double strideRank(const Piece &P, unsigned Depth) {
   bool Moves = false;
   for (const Access *A : P.Source->accesses())
     for (auto [D, S] : enumerate(A->Subscripts))
-      if (F && !A->Target->IsVariable && S.Row.along(F->Steps[Depth]) != 0) {
+      if (F && !A->Target->isScalar() && S.Row.along(F->Steps[Depth]) != 0) {
         Rank += double(A->Target->rank() - D);
         Moves = true;
       }

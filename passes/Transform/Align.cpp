@@ -61,29 +61,36 @@ static std::optional<Affine> rowOf(const Nest &N, const isl::multi_union_pw_aff 
   return Affine{linearPart(*Row), *Row - toPoly(linearPart(*Row))};
 }
 
-/// isl may skew one loop by another where nothing needs it; this takes such skews out again.
-static void removeNeedlessSkews(MutableArrayRef<Piece> Text, unsigned Begin, unsigned End,
-                                ArrayRef<Link> Links) {
-  const Piece &Deepest = deepestOf(Text);
-  auto Weight = [&](unsigned Depth) {
-    const Point &Coefficients = Deepest.Levels[Depth].Value.Row.Coef;
-    return std::inner_product(Coefficients.begin(), Coefficients.end(), Coefficients.begin(),
-                              int64_t(0));
+/// Takes the loop at \p By out of the one at \p Depth, if no dependence then runs backward.
+static void tryUnskewing(MutableArrayRef<Piece> Text, unsigned Depth, unsigned By, ArrayRef<Link> Links) {
+  std::vector<Piece> Trial(Text.begin(), Text.end());
+  for (Piece &P : Trial)
+    P.Levels[Depth].Value = skewed(P.Levels[Depth].Value, P.Levels[By].Value, -1);
+  auto RunsForward = [&](std::optional<unsigned> Touching) {
+    return all_of(Links, [&](const Link &L) {
+      return (Touching && L.From != Touching && L.To != Touching) ||
+             (isEmpty(pairsAtDistance(Trial, L, Depth, std::nullopt, -1)) &&
+              isEmpty(pairsAtDistance(Trial, L, By, std::nullopt, -1)));
+    });
   };
-  auto Skew = [&](unsigned Depth, unsigned By, int64_t Factor) {
-    for (Piece &P : Text)
-      P.Levels[Depth].Value = skewed(P.Levels[Depth].Value, P.Levels[By].Value, Factor);
-  };
+  // A statement with fewer loops, such as a peeled first iteration, may have its one counter
+  // along the wrong one of the two.
+  for (auto [Index, P] : enumerate(Trial))
+    if (P.Source->depth() < deepestOf(Text).Source->depth() && P.Levels[By].Value.Row.isConstant() && !RunsForward(Index))
+      std::swap(P.Levels[Depth].Value, P.Levels[By].Value);
+  if (RunsForward(std::nullopt))
+    std::move(Trial.begin(), Trial.end(), Text.begin());
+}
+
+/// isl may skew one loop by another where nothing needs it, which hides a solver's dense part.
+static void removeNeedlessSkews(MutableArrayRef<Piece> Text, unsigned Begin, unsigned End, ArrayRef<Link> Links) {
+  auto Weight = [](const Linear &Row) { return Row.along(Row.Coef); };
   for (unsigned Depth = Begin; Depth < End; ++Depth)
     for (unsigned By = Begin; By < End; ++By) {
-      int64_t Before = Weight(Depth);
-      if (By == Depth || Before == 1)
-        continue;
-      Skew(Depth, By, -1);
-      if (Weight(Depth) >= Before || !all_of(Links, [&](const Link &L) {
-            return isEmpty(pairsAtDistance(Text, L, Depth, std::nullopt, -1));
-          }))
-        Skew(Depth, By, 1);
+      const std::vector<Level> &Levels = deepestOf(Text).Levels;
+      const Linear &Row = Levels[Depth].Value.Row;
+      if (By != Depth && Weight(Row.plus(Levels[By].Value.Row, -1)) < Weight(Row))
+        tryUnskewing(Text, Depth, By, Links);
     }
 }
 

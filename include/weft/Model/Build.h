@@ -6,7 +6,8 @@
 //   Shapes     recovers arrays and subscripts from the addresses;
 //   Scalars    turns values that cross iterations into cells;
 //   Statements builds one statement for each store;
-//   Accumulators moves a scalar sum into the cell where it ends.
+//   Accumulators moves a scalar sum into the cell where it ends;
+//   Scratch    gives each outer iteration its own copy of a work array.
 #ifndef WEFT_MODEL_BUILD_H
 #define WEFT_MODEL_BUILD_H
 

@@ -64,6 +64,8 @@ struct Array {
   unsigned Id = 0;
   /// A scalar of the source, with one cell for each iteration of the loops around its first write.
   bool IsVariable = false;
+  /// A variable's first dimensions are these many counters; a scratch array's own follows them.
+  unsigned Counters = 0;
   /// The address of cell zero.
   Poly Base;
   /// Bytes from one subscript value to the next, outermost dimension first.
@@ -82,6 +84,7 @@ struct Array {
   std::vector<const llvm::Instruction *> Instructions;
 
   unsigned rank() const { return Strides.size(); }
+  bool isScalar() const { return IsVariable && Counters == rank(); }
 };
 
 struct Subscript {
