@@ -8,21 +8,23 @@ using namespace llvm;
 namespace weft {
 
 /// The value of \p L for the iteration whose counters start at dimension \p First of a pair.
-static isl::aff valueOf(const Level &L, const isl::set &Pairs, unsigned First, unsigned Count) {
+static isl::aff valueOf(const Level &L, const isl::set &Pairs, unsigned First, unsigned Count,
+                        bool InTiles) {
   isl_ctx *Context = isl_set_get_ctx(Pairs.get());
   if (!Context)
     return {};
   isl_aff *Value = toAff(Context, Count, L.Value.poly()).release();
   Value = isl_aff_insert_dims(Value, isl_dim_in, 0, First);
   Value = isl_aff_add_dims(Value, isl_dim_in, dimensions(Pairs) - First - Count);
-  return isl::manage(L.isTile() ? isl_aff_floor(isl_aff_scale_down_ui(Value, L.Size)) : Value);
+  return isl::manage(L.isTile() && InTiles ? isl_aff_floor(isl_aff_scale_down_ui(Value, L.Size))
+                                           : Value);
 }
 
-static isl::aff distanceOf(Pieces Text, const Link &L, unsigned Depth) {
+static isl::aff distanceOf(Pieces Text, const Link &L, unsigned Depth, bool InTiles = true) {
   const Piece &From = Text[L.From], &To = Text[L.To];
   unsigned Split = From.Source->depth();
-  isl::aff Later = valueOf(To.Levels[Depth], L.Pairs, Split, To.Source->depth());
-  isl::aff Earlier = valueOf(From.Levels[Depth], L.Pairs, 0, Split);
+  isl::aff Later = valueOf(To.Levels[Depth], L.Pairs, Split, To.Source->depth(), InTiles);
+  isl::aff Earlier = valueOf(From.Levels[Depth], L.Pairs, 0, Split, InTiles);
   Later = isl::manage(isl_aff_align_params(Later.release(), isl_aff_get_space(Earlier.get())));
   Earlier = isl::manage(isl_aff_align_params(Earlier.release(), isl_aff_get_space(Later.get())));
   return Later.sub(Earlier);
@@ -40,7 +42,15 @@ isl::set pairsAtDistance(Pieces Text, const Link &L, unsigned Depth, std::option
   if (isPlainlyZero(Text, L, Depth))
     return Least.value_or(0) <= 0 && Most.value_or(0) >= 0 ? L.Pairs
                                                            : isl::set::empty(L.Pairs.get_space());
-  isl::aff Distance = distanceOf(Text, L, Depth);
+  // Divisions slow isl greatly. Points that share a tile are less than its size apart, and that
+  // is all that matters unless a cut ties another loop to the tile.
+  int64_t Size = Text[L.From].Levels[Depth].Size;
+  bool IsRelaxed = !L.IsExact && Text[L.From].Cuts.empty() && Text[L.To].Cuts.empty();
+  if (IsRelaxed && Least)
+    Least = *Least * Size - (Size - 1);
+  if (IsRelaxed && Most)
+    Most = *Most * Size + (Size - 1);
+  isl::aff Distance = distanceOf(Text, L, Depth, /*InTiles=*/!IsRelaxed);
   isl::set Pairs = L.Pairs;
   auto Keep = [&](isl_basic_set *Part) {
     Pairs = Pairs.intersect(isl::manage(isl_set_from_basic_set(Part)));
@@ -63,7 +73,7 @@ std::optional<int64_t> leastDistance(Pieces Text, const Link &L, unsigned Depth)
 }
 
 std::vector<Link> linksWithin(Pieces Text, unsigned Depth, const Dependences &Deps,
-                              bool WithRedundant) {
+                              bool WithRedundant, bool IsExact) {
   std::vector<Link> Links;
   for (auto [I, From] : enumerate(Text))
     for (auto [J, To] : enumerate(Text))
@@ -82,7 +92,7 @@ std::vector<Link> linksWithin(Pieces Text, unsigned Depth, const Dependences &De
           continue;
         isl::map Pairs = From.Cuts.empty() ? D.Pairs : D.Pairs.intersect_domain(From.Domain);
         Pairs = To.Cuts.empty() ? Pairs : Pairs.intersect_range(To.Domain);
-        Link L{&D, unsigned(I), unsigned(J), Pairs.wrap().flatten()};
+        Link L{&D, unsigned(I), unsigned(J), Pairs.wrap().flatten(), IsExact};
         for (unsigned Outer = 0; Outer < Depth; ++Outer)
           L.Pairs = pairsAtDistance(Text, L, Outer, 0, 0);
         if (!isEmpty(L.Pairs))

@@ -6,6 +6,22 @@ namespace weft {
 
 constexpr double TypicalCells = 8e6, TypicalWork = 2e9, TypicalTimeSteps = 64;
 
+/// Loops that walk one dimension of one array are equally long.
+static void shareExtents(const Nest &N, Sizes &Result) {
+  std::map<std::pair<const Array *, size_t>, SmallVector<unsigned>> Walkers;
+  for (const Statement &S : N.Statements)
+    for (const Access *A : S.accesses())
+      for (auto [Dimension, Index] : enumerate(A->Subscripts))
+        for (unsigned D = 0; D < S.depth(); ++D)
+          if (Index.Row.Coef[D] != 0 && count(Index.Row.Coef, 0) == MaxDepth - 1 && !S.Extents[D])
+            Walkers[{A->Target, Dimension}].push_back(S.Loops[D]->Id);
+  Sizes Own = Result;
+  for (const auto &[Dimension, Loops] : Walkers)
+    for (unsigned Loop : Loops)
+      for (unsigned Other : Loops)
+        Result[Loop] = std::min(Result[Loop], Own[Other]);
+}
+
 Sizes typicalSizes(const Nest &N) {
   Sizes Result(N.Loops.size(), TypicalCells);
   std::vector<bool> MovesThroughData(N.Loops.size());
@@ -43,6 +59,7 @@ Sizes typicalSizes(const Nest &N) {
       Result[Id] = std::min(Result[Id], std::pow(Work, 1.0 / double(Spatial.size())));
     }
   }
+  shareExtents(N, Result);
   for (auto [Id, Size] : enumerate(Result))
     Size = MovesThroughData[Id] ? std::max(32.0, std::floor(Size)) : TypicalTimeSteps;
   return Result;

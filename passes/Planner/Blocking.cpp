@@ -7,7 +7,7 @@ using namespace llvm;
 namespace weft {
 
 /// Past these, isl's scheduler takes too long for what it is likely to find.
-constexpr size_t MaxAlignedPieces = 16, MaxAlignedLinks = 220;
+constexpr size_t MaxAlignedPieces = 16, MaxAlignedLinks = 220, MaxAlignedDepth = 5;
 
 /// Tiles a band whose outermost loop sweeps the same data again and again. The tiles of the
 /// outermost space loop come last, so that each finds most of its rows in the cache.
@@ -131,7 +131,8 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
   bool IsSolve = P.Text.size() > 1 &&
                  movementAlong(Context.N, Pieces(Deepest), Deepest.depth() - 1).WriteStays;
   if (Height < (IsTimeLoop || (IsSolve && !IsInsideTile) ? 2 : 3) ||
-      P.Text.size() > MaxAlignedPieces || Links.size() > MaxAlignedLinks ||
+      Deepest.Source->depth() > MaxAlignedDepth || P.Text.size() > MaxAlignedPieces ||
+      Links.size() > MaxAlignedLinks ||
       (IsInsideTile && (IsTimeLoop || P.Text.size() == 1 || Deepest.Cuts.empty())))
     return {};
   std::vector<std::vector<unsigned>> Cycles = findCycles(P.Text.size(), Links);
@@ -144,7 +145,8 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
   Plan Band = P;
   BandFacts Facts = findBandFacts(P.Text, Depth, Links);
   Choice Best;
-  if (isPerfect(P.Text) && !IsTileable(Facts) && !IsTimeLoop && !IsInsideTile)
+  if (isPerfect(P.Text) && Height == 3 && Links.size() < 40 && !IsTileable(Facts) && !IsTimeLoop &&
+      !IsInsideTile)
     Best = trySplitting(P, Depth, Depth, 1, Facts);
   if (!isPerfect(P.Text) || !IsTileable(Facts)) {
     Budget -= 100;

@@ -50,7 +50,8 @@ MaybeRefusal checkCopy(Pieces Text, const Copy &C, const StepContext &Context) {
 
 /// Whether the loop writes each cell before it reads it.
 static bool isOverwrittenFirst(Pieces Text, const Copy &C, const Dependences &Deps) {
-  std::vector<Link> Links = linksWithin(Text, C.Depth, Deps, /*WithRedundant=*/true);
+  std::vector<Link> Links =
+      linksWithin(Text, C.Depth, Deps, /*WithRedundant=*/true, /*IsExact=*/true);
   for (auto [Index, P] : enumerate(Text))
     for (const Access *Read : P.Source->Reads) {
       if (!is_contained(C.Members, Read))

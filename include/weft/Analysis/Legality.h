@@ -13,11 +13,13 @@ struct Link {
   unsigned From, To;
   /// { [iteration of From, iteration of To] }
   isl::set Pairs;
+  /// Otherwise Pairs may hold a few more, near the borders of tiles.
+  bool IsExact = false;
 };
 
 /// The links among \p Text that its first \p Depth loops leave to those inside.
 std::vector<Link> linksWithin(Pieces Text, unsigned Depth, const Dependences &Deps,
-                              bool WithRedundant = false);
+                              bool WithRedundant = false, bool IsExact = false);
 
 /// The pairs of \p L whose distance along the loop at \p Depth lies from \p Least to \p Most.
 isl::set pairsAtDistance(Pieces Text, const Link &L, unsigned Depth, std::optional<int64_t> Least,
