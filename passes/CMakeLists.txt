@@ -17,6 +17,7 @@ add_library(Weft MODULE
   Cost/Memory.cpp
   Cost/TilePrice.cpp
   Cost/Window.cpp
+  Driver/Agenda.cpp
   Driver/Directives.cpp
   Driver/Pipeline.cpp
   Driver/Plugin.cpp
@@ -42,19 +43,25 @@ add_library(Weft MODULE
   Model/TraceLoops.cpp
   Plan/Families.cpp
   Plan/Frame.cpp
+  Plan/KeptCells.cpp
   Plan/Plan.cpp
   Plan/RegisterTile.cpp
   Plan/Step.cpp
   Plan/Storage.cpp
   Plan/Syntax.cpp
   Planner/Blocking.cpp
+  Planner/Completions.cpp
   Planner/Facts.cpp
   Planner/Forced.cpp
+  Planner/ForcedCopies.cpp
   Planner/Fusion.cpp
   Planner/Planner.cpp
   Planner/RegisterTiles.cpp
   Planner/Search.cpp
+  Report/Formulas.cpp
+  Report/PseudoCode.cpp
   Report/Remarks.cpp
+  Report/Summary.cpp
   Support/Isl.cpp
   Support/Machine.cpp
   Support/Options.cpp

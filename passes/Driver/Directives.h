@@ -5,6 +5,7 @@
 #include "weft/Model/Nest.h"
 #include "weft/Plan/Step.h"
 #include "weft/Support/Refusal.h"
+#include "llvm/IR/PassManager.h"
 
 namespace weft {
 
@@ -13,10 +14,15 @@ struct Annotation {
   bool IsOff = false;
   std::vector<Step> Steps;
 };
-llvm::Expected<Annotation> findAnnotation(const llvm::Function &F);
+/// A malformed annotation is a compile error, and turns Weft off for the function.
+Annotation readAnnotation(const llvm::Function &F);
+/// Notes `weft: off` on the loops of \p F, so that it still holds where they are inlined.
+/// Returns whether it changed anything.
+bool markLoopsOff(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
 
-/// Refuses a nest in which `#pragma clang loop` or the like has chosen for a loop.
-MaybeRefusal checkPragmas(const llvm::Loop &L);
+/// Refuses the nest \p L if an annotation, an attribute or a pragma says to leave it alone.
+/// Steps that are asked for by name run at `-Os` too.
+MaybeRefusal checkPermission(const llvm::Loop &L, const Annotation &Wishes, bool IsRequested);
 
 /// The mark on a nest that now has a transformed version in front of it.
 struct Mark {

@@ -1,4 +1,5 @@
 // Registers every pass. `clang -fpass-plugin=Weft.so` runs the planner; `opt` can run any of them.
+#include "Directives.h"
 #include "weft/Driver/Pipeline.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
@@ -16,26 +17,75 @@ struct WeftPass : PassInfoMixin<WeftPass> {
     return optimizeFunction(F, Analyses, Steps) ? PreservedAnalyses::none()
                                                 : PreservedAnalyses::all();
   }
+  /// It leaves optnone functions alone itself, with a remark.
+  static bool isRequired() { return true; }
+};
+
+struct WeftPlanPrinterPass : PassInfoMixin<WeftPlanPrinterPass> {
+  PlanFormat Format;
+
+  PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) const {
+    printPlans(F, Analyses, Format);
+    return PreservedAnalyses::all();
+  }
+  static bool isRequired() { return true; }
+};
+
+/// Runs before inlining.
+struct WeftAnnotationsPass : PassInfoMixin<WeftAnnotationsPass> {
+  static PreservedAnalyses run(Function &F, FunctionAnalysisManager &Analyses) {
+    return markLoopsOff(F, Analyses) ? PreservedAnalyses::allInSet<CFGAnalyses>()
+                                     : PreservedAnalyses::all();
+  }
 };
 
 } // namespace
 
-static bool parsePass(StringRef Text, FunctionPassManager &Passes,
-                      ArrayRef<PassBuilder::PipelineElement>) {
-  if (Text == "weft") {
-    Passes.addPass(WeftPass());
-    return true;
-  }
-  if (!Text.starts_with("weft-") || !findStepKind(Text.split('<').first))
-    return false;
+static bool parseFunctionPass(StringRef Text, FunctionPassManager &Passes,
+                              ArrayRef<PassBuilder::PipelineElement>) {
   // The callback can only say "not mine", which would hide what is wrong with the parameters.
   ExitOnError Check("error: ");
-  Passes.addPass(WeftPass{{}, Check(parseSteps(Text))});
+  if (Text == "weft")
+    Passes.addPass(WeftPass());
+  else if (Text.starts_with("weft-") && findStepKind(Text.split('<').first))
+    Passes.addPass(WeftPass{{}, Check(parseSteps(Text))});
+  else if (Text == "print<weft-plan>")
+    Passes.addPass(WeftPlanPrinterPass{{}, PlanFormat::Text});
+  else if (Text == "print<weft-plan;json>")
+    Passes.addPass(WeftPlanPrinterPass{{}, PlanFormat::Json});
+  else
+    return false;
   return true;
 }
 
+/// Lets the passes stand beside module passes, as in `default<O1>,weft-tile`.
+static bool parseModulePass(StringRef Text, ModulePassManager &Passes,
+                            ArrayRef<PassBuilder::PipelineElement> Inner) {
+  FunctionPassManager ForFunctions;
+  if (!parseFunctionPass(Text, ForFunctions, Inner))
+    return false;
+  Passes.addPass(createModuleToFunctionPassAdaptor(std::move(ForFunctions)));
+  return true;
+}
+
+static Error checkStepsOption() {
+  auto Known = map_to_vector(stepKinds(), stepName);
+  for (const std::string &Name : Options::fromCommandLine().Steps)
+    if (!is_contained(Known, Name))
+      return createStringError(inconvertibleErrorCode(), "-weft-steps: unknown step '" + Name +
+                                                             "'; the steps are " +
+                                                             join(Known, ", "));
+  return Error::success();
+}
+
 static void registerPasses(PassBuilder &Builder) {
-  Builder.registerPipelineParsingCallback(parsePass);
+  ExitOnError("error: ")(checkStepsOption());
+  Builder.registerPipelineParsingCallback(parseFunctionPass);
+  Builder.registerPipelineParsingCallback(parseModulePass);
+  Builder.registerPipelineStartEPCallback([](ModulePassManager &Passes, OptimizationLevel Level) {
+    if (Level.getSpeedupLevel() > 0)
+      Passes.addPass(createModuleToFunctionPassAdaptor(WeftAnnotationsPass()));
+  });
   // Everything is inlined by now, and neither kind of LTO has yet linked.
   Builder.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel Level, auto...) {

@@ -85,19 +85,14 @@ static bool namesFileOf(const TuningEntry &Entry, const Module &M) {
 
 /// All of the steps or none: part of a plan that was timed as a whole means nothing.
 static OrRefusal<Decision> replay(ArrayRef<Step> Steps, const StepContext &Context) {
-  Plan P = Plan::original(Context.N);
-  if (P.Text.empty())
-    return Refusal{"Shape", "the nest has no statements"};
-  Threshold Worthwhile{deepestOf(P.Text).Source, Context.Opts.Eager ? 0 : UnplannedLeastIterations};
-  for (const Step &S : Steps) {
-    Context.N.Isl.renewQuota();
-    MaybeRefusal Reason = forceStep(P, S, Context);
-    if (Context.N.Isl.hasFailed())
-      return quotaRefusal();
-    if (Reason)
-      return Refusal{Reason->Kind, "cannot " + toText(S) + ": " + Reason->Message};
+  ForcedPlan Forced = forcePlan(Context, {}, Steps);
+  if (!Forced.Refused.empty()) {
+    const auto &[S, Reason] = Forced.Refused.front();
+    return Refusal{Reason.Kind, "cannot " + toText(S) + ": " + Reason.Message};
   }
-  return Decision{std::move(P), Worthwhile};
+  Threshold Worthwhile{deepestOf(Forced.Result->Text).Source,
+                       Context.Opts.Eager ? 0 : UnplannedLeastIterations};
+  return Decision{std::move(*Forced.Result), Worthwhile};
 }
 
 Tuning::Tuning(const Function &F) : F(F) {
@@ -134,7 +129,7 @@ OrRefusal<Decision> Tuning::revise(const StepContext &Context, OrRefusal<Decisio
   if (Planned || IsTuned || !IsTrial)
     OptimizationRemarkEmitter(&F).emit([&] {
       return OptimizationRemarkAnalysis("weft-tuning", IsTuned ? "Tuned" : "Untuned",
-                                        userLocation(N.Where.location()),
+                                        loopLocation(*N.Where.Loops.front()),
                                         N.Where.Loops.front()->getHeader())
              << "nest " << ore::NV("Nest", Fingerprint) << " of " << F.getName()
              << (IsTuned ? " has the tuned plan " : " has the planner's plan ")

@@ -43,8 +43,11 @@ std::string nameOf(const Nest &N, const Array &A) {
   if (A.isScalar() && A.Source) {
     Name = findVariableName(*A.Source);
   } else if (A.Source) {
-    Name = findArrayName(*cast<Instruction>(A.Source),
-                         pointerIn(N, A.Rows && !basePointerOf(N, A) ? A.Rows->Address : A.Base));
+    const Value *Base = pointerIn(N, A.Rows && !basePointerOf(N, A) ? A.Rows->Address : A.Base);
+    Name = findArrayName(*cast<Instruction>(A.Source), Base);
+    // An access that LLVM has hoisted has no position, but another may.
+    for (const Instruction *Other : A.Instructions)
+      Name = Name.empty() ? findArrayName(*Other, Base) : Name;
   }
   return Name.empty() ? "A" + std::to_string(A.Id) : Name;
 }

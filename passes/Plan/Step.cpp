@@ -18,7 +18,7 @@ struct Syntax {
   StringRef OtherKey = "";
 };
 
-constexpr unsigned MaxListLength = 3 * MaxDepth, MaxSteps = 200;
+constexpr unsigned MaxListLength = 3 * MaxDepth, MaxSteps = 2000, MaxNestNumber = 1 << 20;
 
 const Syntax Syntaxes[] = {
     {StepKind::Distribute, "distribute", "loop", 1, "keep-bodies", 0, 1},
@@ -70,6 +70,20 @@ static bool isName(StringRef Text) {
   });
 }
 
+/// Returns what is wrong with the items, or nothing.
+static std::string setNumbers(std::vector<int64_t> &Numbers, ArrayRef<StringRef> Items,
+                              size_t MostItems, int64_t Least, int64_t Most) {
+  if (Items.size() > MostItems)
+    return "has too many values";
+  for (StringRef Item : Items)
+    if (int64_t &Number = Numbers.emplace_back();
+        Item.getAsInteger(10, Number) || Number < Least || Number > Most)
+      return ("needs a whole number from " + Twine(Least) + " to " + Twine(Most) + ", not '" +
+              Item + "'")
+          .str();
+  return "";
+}
+
 /// Returns what is wrong with the value, or nothing.
 static std::string setParameter(Step &S, StringRef Key, StringRef Value) {
   const Syntax &Form = syntaxOf(S.Kind);
@@ -77,23 +91,18 @@ static std::string setParameter(Step &S, StringRef Key, StringRef Value) {
   Value.split(Items, ':');
   for (StringRef &Item : Items)
     Item = Item.trim();
-  if (!Form.NumbersKey.empty() && Key == Form.NumbersKey) {
-    if (Items.size() > (S.Kind == StepKind::Tile ? MaxDepth : 1))
-      return "has too many values";
-    for (StringRef Item : Items)
-      if (int64_t &Number = S.Numbers.emplace_back();
-          Item.getAsInteger(10, Number) || Number < Form.Least || Number > Form.Most)
-        return ("needs a whole number from " + Twine(Form.Least) + " to " + Twine(Form.Most) +
-                ", not '" + Item + "'")
-            .str();
-    return "";
-  }
+  if (!Form.NumbersKey.empty() && Key == Form.NumbersKey)
+    return setNumbers(S.Numbers, Items, S.Kind == StepKind::Tile ? MaxDepth : 1, Form.Least,
+                      Form.Most);
+  if (Key == "nest")
+    return setNumbers(S.Nest, Items, 2, 0, MaxNestNumber);
   std::string *Name = Key == "at"                                      ? &S.At
                       : Key == "function"                              ? &S.Function
                       : !Form.OtherKey.empty() && Key == Form.OtherKey ? &S.Other
                                                                        : nullptr;
   if (!Name && Key != Form.LoopsKey) {
-    SmallVector<StringRef> Known{Form.LoopsKey, Form.NumbersKey, Form.OtherKey, "at", "function"};
+    SmallVector<StringRef> Known{Form.LoopsKey, Form.NumbersKey, Form.OtherKey,
+                                 "at",          "nest",          "function"};
     erase(Known, "");
     return "is unknown; the parameters are " + join(Known, ", ");
   }
@@ -166,10 +175,12 @@ std::string toText(const Step &S) {
     if (!Value.empty())
       Parts.push_back(Key.str() + "=" + Value);
   };
+  auto ListOf = [](ArrayRef<int64_t> Numbers) { return join(map_to_vector(Numbers, itostr), ":"); };
   Add(Form.LoopsKey, join(S.Loops, ":"));
   Add(Form.OtherKey, S.Other);
-  Add(Form.NumbersKey, join(map_to_vector(S.Numbers, [](int64_t N) { return itostr(N); }), ":"));
+  Add(Form.NumbersKey, ListOf(S.Numbers));
   Add("at", S.At);
+  Add("nest", ListOf(S.Nest));
   return Form.Name.str() + (Parts.empty() ? "" : "<" + join(Parts, ";") + ">");
 }
 

@@ -1,226 +1,229 @@
 // Steps that a user asks for. What a request leaves open is filled in every plausible way, and
 // the cheapest legal result wins.
-#include "Search.h"
+#include "Forced.h"
+#include "weft/Plan/KeptCells.h"
 #include "weft/Planner/Planner.h"
-#include "weft/Transform/ArrayCopy.h"
 
 using namespace llvm;
 
 namespace weft {
 
-/// Orders are tried among this many innermost loops.
-constexpr unsigned MaxPermuted = 4;
-
-static std::vector<Step> fusions(const Plan &P, const Step &Request) {
-  std::vector<Step> Found;
-  for (auto [Index, Late] : enumerate(P.Text))
-    for (size_t Before = Index; Before-- > 0 && Late.Shared < Late.depth();) {
-      const Piece &Early = P.Text[Before];
-      if (sharedDepth(Pieces(&Early, &Late + 1)) < Late.Shared)
-        break;
-      if (Early.depth() > Late.Shared) {
-        Found.push_back({StepKind::Fuse,
-                         {Early.Levels[Late.Shared].name(), Late.Levels[Late.Shared].name()},
-                         Request.Numbers,
-                         Late.Name,
-                         Early.Name});
-        break;
-      }
-    }
-  return Found;
-}
-
-/// The lists of loops that \p Request could mean, around \p P.
-static std::vector<std::vector<std::string>> loopChoices(const Piece &P, const Step &Request) {
-  if (!Request.Loops.empty())
-    return {Request.Loops};
-  SmallVector<unsigned> Loops;
-  for (auto [Depth, L] : enumerate(P.Levels))
-    if (!L.isTile() && !L.isInRegisters())
-      Loops.push_back(Depth);
-  std::vector<std::vector<std::string>> Choices;
-  if (Request.Kind == StepKind::Interchange) {
-    Loops = to_vector(ArrayRef(Loops).take_back(MaxPermuted));
-    while (std::next_permutation(Loops.begin(), Loops.end()))
-      Choices.push_back(namesOf(P, Loops));
-  } else if (Request.Kind == StepKind::Tile) {
-    size_t Count =
-        Request.Numbers.empty() ? Loops.size() : std::min(Request.Numbers.size(), Loops.size());
-    if (Request.Numbers.empty() || Request.Numbers.size() == Count)
-      for (size_t Skipped = 0;
-           Skipped < (Request.Numbers.empty() ? std::max<size_t>(Count, 2) - 1 : 1) && Count;
-           ++Skipped)
-        Choices.push_back(namesOf(P, ArrayRef(Loops).drop_front(Skipped).take_front(Count)));
-  } else if (Request.Kind == StepKind::Skew) {
-    if (Loops.size() > 1)
-      Choices.push_back(namesOf(P, Loops.back()));
+/// \p S with its loops, statement and array by number, so that it means the same to a later pass.
+static Step numbered(const Plan &P, Step S, const Nest &N) {
+  auto Number = [&](MutableArrayRef<std::string> Loops, std::string &At) {
+    OrRefusal<const Piece *> Through = findPiece(P, N, Loops, At);
+    if (!Through)
+      return;
+    At = (*Through)->Name;
+    for (std::string &Name : Loops)
+      Name = (*Through)->Levels[*findLevel(N, **Through, Name)].name();
+  };
+  if (S.Kind == StepKind::Fuse) {
+    Number(S.Loops.front(), S.At);
+    // Neighbours often count with the same variable, so the second loop is sought further on.
+    Plan Rest = P;
+    erase_if(Rest.Text, [&, IsPast = false](const Piece &X) mutable {
+      return !std::exchange(IsPast, IsPast || X.Name == S.At);
+    });
+    if (OrRefusal<const Piece *> Next = findPiece(Rest, N, S.Loops.back(), S.Other))
+      S.Other = (*Next)->Name;
+    Number(S.Loops.back(), S.Other);
   } else {
-    // Jamming wants an outer loop; alone, a loop can only be unrolled.
-    if (Request.Kind == StepKind::UnrollJam && Loops.size() > 1)
-      Loops.pop_back();
-    for (unsigned Depth : Loops)
-      Choices.push_back(namesOf(P, Depth));
+    Number(S.Loops, S.At);
   }
-  return Choices;
+  if (S.Kind == StepKind::Skew || S.Kind == StepKind::Split)
+    Number(S.Other, S.At);
+  auto Source = find_if(N.Arrays, [&](const Array &A) {
+    return S.Kind == StepKind::ArrayCopy && isCalled(N, A, S.Other);
+  });
+  if (Source != N.Arrays.end())
+    S.Other = "A" + std::to_string(Source->Id);
+  S.Nest.clear();
+  return S;
 }
 
-/// The least factor that leaves no dependence running backward along the skewed loop, nor, if
-/// the loop has a recurrence, any at distance zero.
-static int64_t skewFactor(Plan P, Step S, const StepContext &Context) {
-  for (int64_t Factor = 1; Factor <= 8; ++Factor) {
-    Plan Trial = P;
-    S.Numbers = {Factor};
-    if (!applyStep(Trial, S, Context) &&
-        !applyStep(Trial, {StepKind::Interchange, {S.Loops.front(), S.Other}, {}, "", S.At},
-                   Context) &&
-        !checkPlan(Trial.Text, 0, Context))
-      return Factor;
-  }
-  return 1;
+static MaybeRefusal applyAll(Plan &P, ArrayRef<Step> Steps, const StepContext &Context) {
+  for (const Step &S : Steps)
+    if (MaybeRefusal Reason = applyStep(P, numbered(P, S, Context.N), Context))
+      return Reason;
+  return std::nullopt;
 }
 
-static std::vector<Step> completions(const Plan &P, const Piece &Through, const Step &Request,
-                                     const StepContext &Context) {
-  if (Request.Kind == StepKind::Fuse)
-    return Request.Loops.empty() ? fusions(P, Request) : std::vector{Request};
-  std::vector<Step> Found;
-  for (const std::vector<std::string> &Loops : loopChoices(Through, Request)) {
-    Step S = Request;
-    S.Loops = Loops;
-    S.At = Through.Name;
-    unsigned Depth = findLevel(Context.N, Through, Loops.front()).value_or(0);
-    if ((S.Kind == StepKind::Skew || S.Kind == StepKind::Split) && S.Other.empty())
-      S.Other = Through.Levels[Depth ? Depth - 1 : std::min(1U, Through.depth() - 1)].name();
-    SmallVector<int64_t, 4> Numbers;
-    if (S.Numbers.empty())
-      switch (S.Kind) {
-      case StepKind::Skew:
-        Numbers = {skewFactor(P, S, Context)};
-        break;
-      case StepKind::Tile:
-        Numbers = {32, 16, 64, 128};
-        break;
-      case StepKind::UnrollJam:
-        Numbers = {4, 2, 8};
-        break;
-      case StepKind::Vectorize:
-        Numbers = {Context.Core.lanesOf(widestBytes(Context.N, Through))};
-        break;
-      default:
-        break;
-      }
-    if (Numbers.empty())
-      Found.push_back(S);
-    for (int64_t Number : Numbers) {
-      S.Numbers.assign(S.Kind == StepKind::Tile ? Loops.size() : 1, Number);
-      for (auto [Size, Wanted] : zip(S.Numbers, Context.Opts.TileSizes))
-        Size = S.Kind == StepKind::Tile ? Wanted : Size;
-      Found.push_back(S);
-    }
-  }
-  return Found;
-}
-
-static MaybeRefusal applyChecked(Plan &P, const Step &S, const StepContext &Context) {
+MaybeRefusal applyChecked(Plan &P, ArrayRef<Step> Steps, const StepContext &Context) {
   Plan Trial = P;
-  MaybeRefusal Reason = applyStep(Trial, S, Context);
-  if (!Reason)
-    Reason = checkPlan(Trial.Text, 0, Context);
+  if (MaybeRefusal Reason = applyAll(Trial, Steps, Context))
+    return Reason;
+  if (MaybeRefusal Reason = checkPlan(Trial.Text, 0, Context))
+    return Reason;
+  P = std::move(Trial);
+  return std::nullopt;
+}
+
+/// Why a step that Weft picked itself, and that made \p Trial of \p P, is not worth having.
+static MaybeRefusal checkGain(const Plan &P, const Choice &Trial, const StepContext &Context,
+                              const CostModel &Costs) {
+  const Step &Last = Trial.Candidate.Steps.back();
+  Pieces Text = Trial.Candidate.Text;
+  if (Last.Kind == StepKind::Interchange && Trial.Cycles >= Costs.cycles(P.Text, 0))
+    return Refusal{"NoGain", "the loops are already in the best legal order"};
+  if (Last.Kind == StepKind::ScalarReplace &&
+      findKeptCells(
+          Context.N,
+          bodyAround(Text, *find_if(Text, [&](const Piece &X) { return X.Name == Last.At; })))
+          .empty())
+    return Refusal{"NoGain", "no cell is used by two neighbouring iterations of an innermost loop"};
+  return std::nullopt;
+}
+
+/// Applies the cheapest legal completion of \p Request to the loops around the piece it names.
+static MaybeRefusal applyBest(Plan &P, const Step &Request, const StepContext &Context,
+                              const CostModel &Costs) {
+  OrRefusal<const Piece *> Through = findPiece(P, Context.N, Request.Loops, Request.At);
+  if (!Through)
+    return Through.refusal();
+  std::vector<Choice> Candidates;
+  MaybeRefusal Misfit, Illegal;
+  for (const Completion &Steps : findCompletions(P, **Through, Request, Context)) {
+    Choice Trial{P};
+    if (MaybeRefusal Reason = applyAll(Trial.Candidate, Steps, Context)) {
+      Misfit = Misfit ? Misfit : Reason;
+      continue;
+    }
+    // These two only prepare for other steps, so their own price says nothing.
+    bool IsPriced = Request.Kind != StepKind::Distribute && Request.Kind != StepKind::Skew;
+    Trial.Cycles = IsPriced ? Costs.cycles(Trial.Candidate.Text, 0) : 0;
+    Candidates.push_back(std::move(Trial));
+  }
+  stable_sort(Candidates, [](const Choice &A, const Choice &B) { return A.Cycles < B.Cycles; });
+  for (Choice &Trial : Candidates) {
+    if (MaybeRefusal Reason = checkPlan(Trial.Candidate.Text, 0, Context)) {
+      Illegal = Illegal ? Illegal : Reason;
+      continue;
+    }
+    if (!Context.Opts.Eager && Request.Kind != StepKind::Skew)
+      if (MaybeRefusal Reason = checkGain(P, Trial, Context, Costs))
+        return Illegal ? Illegal : Reason;
+    P = std::move(Trial.Candidate);
+    return std::nullopt;
+  }
+  return Illegal ? Illegal : Misfit.value_or(Refusal{"Shape", "the nest has too few loops"});
+}
+
+/// The deepest statement of each innermost loop, deepest loops first.
+static std::vector<const Piece *> findBodies(Pieces Text, unsigned Depth = 0) {
+  std::vector<const Piece *> Bodies;
+  for (Pieces Loop : childrenAt(Text, Depth))
+    if (!isPerfect(Loop))
+      append_range(Bodies, findBodies(Loop, Depth + 1));
+    else if (Loop.front().depth() > Depth)
+      Bodies.push_back(&deepestOf(Loop));
+  stable_sort(Bodies, [](const Piece *A, const Piece *B) { return A->depth() > B->depth(); });
+  return Bodies;
+}
+
+/// Applies \p Request around each innermost loop that it has not already reached through another.
+static MaybeRefusal applyThroughout(Plan &P, Step Request, const StepContext &Context,
+                                    const CostModel &Costs) {
+  const Plan Before = P;
+  MaybeRefusal First;
+  for (const Piece *Body : findBodies(Before.Text)) {
+    auto Now = find_if(P.Text, [&](const Piece &X) { return X.Name == Body->Name; });
+    if (Now == P.Text.end() ||
+        !all_of_zip(Now->Levels, Body->Levels, [](const Level &A, const Level &B) {
+          return A.Value == B.Value && A.Size == B.Size && A.Kind == B.Kind &&
+                 A.Threads == B.Threads;
+        }))
+      continue;
+    Request.At = Body->Name;
+    MaybeRefusal Reason = applyBest(P, Request, Context, Costs);
+    First = First ? First : Reason;
+  }
+  if (P.Steps.size() > Before.Steps.size())
+    return std::nullopt;
+  return First.value_or(Refusal{"Shape", "the nest's loops store nothing"});
+}
+
+/// Fuses neighbours for as long as that is legal: outer loops, and then those that meet inside.
+static MaybeRefusal fuseAll(Plan &P, const Step &Request, const StepContext &Context) {
+  size_t Before = P.Steps.size();
+  MaybeRefusal First;
+  auto Fuses = [&](const Step &S) {
+    MaybeRefusal Reason = applyChecked(P, S, Context);
+    First = First ? First : Reason;
+    return !Reason;
+  };
+  while (any_of(findFusions(P, Request), Fuses)) {
+  }
+  if (P.Steps.size() > Before)
+    return std::nullopt;
+  return First.value_or(Refusal{"Shape", "no loop follows another that it could join"});
+}
+
+/// On a refusal the plan is unchanged.
+static MaybeRefusal forceStep(Plan &P, const Step &Request, const StepContext &Context) {
+  if (isComplete(Request))
+    return applyChecked(P, Request, Context);
+  if (Request.Kind == StepKind::Fuse)
+    return fuseAll(P, Request, Context);
+  CostModel Costs(Context.N, Context.Deps, Context.Core, Context.Opts, typicalSizes(Context.N));
+  if (Request.Kind == StepKind::ArrayCopy)
+    return copyArrays(P, Request, Context, Costs);
+  if (Request.Loops.empty() && Request.At.empty())
+    return applyThroughout(P, Request, Context, Costs);
+  return applyBest(P, Request, Context, Costs);
+}
+
+/// Applies \p Steps again now that the loops have changed. One that no longer fits is chosen anew.
+static MaybeRefusal reapply(Plan &P, ArrayRef<Step> Steps, const StepContext &Context) {
+  for (const Step &S : Steps) {
+    MaybeRefusal Reason = applyChecked(P, S, Context);
+    Step Open{S.Kind, {}, {}, S.Kind == StepKind::ArrayCopy ? S.Other : "", S.At};
+    if (Reason && forceStep(P, Open, Context))
+      return Reason;
+  }
+  return std::nullopt;
+}
+
+/// Register tiles and copies fix the loops inside them, so a request goes before the earlier
+/// steps of later phases. That is what lets passes run in any order.
+static MaybeRefusal insertStep(Plan &P, const Step &Request, const StepContext &Context) {
+  ArrayRef<Step> Before = ArrayRef(P.Steps).take_until(
+      [&](const Step &S) { return phaseOf(S.Kind) > phaseOf(Request.Kind); });
+  ArrayRef<Step> After = ArrayRef(P.Steps).drop_front(Before.size());
+  if (After.empty() || (!Request.At.empty() && isComplete(Request)))
+    if (MaybeRefusal Reason = forceStep(P, Request, Context); !Reason || After.empty())
+      return Reason;
+  Plan Trial = Plan::original(Context.N);
+  MaybeRefusal Reason = applyAll(Trial, Before, Context);
+  Reason = Reason ? Reason : forceStep(Trial, Request, Context);
+  Reason = Reason ? Reason : reapply(Trial, After, Context);
   if (!Reason)
     P = std::move(Trial);
   return Reason;
 }
 
-/// Gives each group of references its own buffer, at the outermost loop where that is legal, fits
-/// the limits and gains reuse; moved inward for as long as that loses none.
-static MaybeRefusal copyArrays(Plan &P, const Step &Request, const StepContext &Context,
-                               const CostModel &Costs) {
-  MaybeRefusal Reason = Refusal{"NoGain", "no copy would be read often enough to pay for itself"};
-  bool IsNamed = !Request.Other.empty(), Copied = false;
-  for (const Array &Source : Context.N.Arrays) {
-    if (IsNamed && !isCalled(Context.N, Source, Request.Other))
-      continue;
-    for (const std::vector<const Access *> &Group : findCopyGroups(P.Text, Source))
-      for (unsigned Depth = 0; Depth < MaxLevels; ++Depth) {
-        std::optional<Step> S =
-            placeCopy(P, Source, *Group.front(), Depth, !IsNamed, Context, Costs.sizes());
-        if (!S || (!Request.Loops.empty() && S->Loops != Request.Loops))
-          continue;
-        Plan Trial = P;
-        MaybeRefusal Problem = applyChecked(Trial, *S, Context);
-        if (Problem && Problem->Kind == StringRef("Dependence")) {
-          // References that depend on one another can still share one buffer.
-          S->Numbers.clear();
-          Problem = applyChecked(Trial, *S, Context) ? Problem : std::nullopt;
-        }
-        if (Problem) {
-          Reason = Problem;
-          continue;
-        }
-        if (IsNamed || Context.Opts.Eager ||
-            Costs.cycles(Trial.Text, 0) * 1.05 < Costs.cycles(P.Text, 0)) {
-          P = std::move(Trial);
-          Copied = true;
-        }
-        break;
-      }
-  }
-  return Copied ? std::nullopt : Reason;
-}
+ForcedPlan forcePlan(const StepContext &Context, ArrayRef<Step> Earlier, ArrayRef<Step> Requests) {
+  Plan P = Plan::original(Context.N);
+  if (P.Text.empty())
+    return {{}, {{Requests.front(), {"Shape", "the nest stores nothing"}}}};
+  if (MaybeRefusal Reason = applyChecked(P, Earlier, Context))
+    return {{}, {{Requests.empty() ? Earlier.front() : Requests.front(), *Reason}}};
+  // A whole plan may pass through illegal orders, as the planner's do, if it ends in a legal one.
+  if (Requests.size() != 1 && all_of(Requests, isComplete) && !applyChecked(P, Requests, Context))
+    return {std::move(P), {}};
 
-static MaybeRefusal replaceScalars(Plan &P, const StepContext &Context) {
-  MaybeRefusal Reason = Refusal{"Shape", "the nest has no innermost loop left to change"};
-  bool Replaced = false;
-  for (size_t Index = 0; Index < P.Text.size(); ++Index) {
-    const Piece &X = P.Text[Index];
-    if (X.Shared < X.depth() && X.streamDepth() == X.depth())
-      Replaced |= !applyChecked(
-          P, {StepKind::ScalarReplace, {X.Levels.back().name()}, {}, "", X.Name}, Context);
+  ForcedPlan Forced;
+  for (const Step &Request : Requests) {
+    Context.N.Isl.renewQuota();
+    MaybeRefusal Reason = insertStep(P, Request, Context);
+    if (Context.N.Isl.hasFailed())
+      return {{}, {{Request, quotaRefusal()}}};
+    if (Reason)
+      Forced.Refused.emplace_back(Request, *Reason);
+    else
+      Forced.Result = P;
   }
-  return Replaced ? std::nullopt : Reason;
-}
-
-MaybeRefusal forceStep(Plan &P, const Step &Request, const StepContext &Context) {
-  CostModel Costs(Context.N, Context.Deps, Context.Core, Context.Opts, typicalSizes(Context.N));
-  if (Request.Kind == StepKind::ArrayCopy && (Request.Loops.empty() || Request.Other.empty()))
-    return copyArrays(P, Request, Context, Costs);
-  if (Request.Kind == StepKind::ScalarReplace && Request.Loops.empty())
-    return replaceScalars(P, Context);
-  OrRefusal<const Piece *> Through =
-      findPiece(P, Context.N,
-                ArrayRef(Request.Loops).take_front(Request.Kind == StepKind::Fuse ? 1 : MaxLevels),
-                Request.At);
-  if (!Through)
-    return Through.refusal();
-
-  std::vector<Choice> Candidates;
-  MaybeRefusal Reason;
-  for (const Step &S : completions(P, **Through, Request, Context)) {
-    Plan Trial = P;
-    if (MaybeRefusal Problem = applyStep(Trial, S, Context))
-      Reason = Reason ? Reason : Problem;
-    else if (double Cycles = Costs.cycles(Trial.Text, 0); true)
-      Candidates.push_back(
-          {std::move(Trial),
-           Request.Kind == StepKind::Distribute || Request.Kind == StepKind::Fuse ? 0 : Cycles});
-  }
-  stable_sort(Candidates, [](const Choice &A, const Choice &B) { return A.Cycles < B.Cycles; });
-  bool IsOpenInterchange =
-      Request.Kind == StepKind::Interchange && Request.Loops.empty() && !Context.Opts.Eager;
-  MaybeRefusal Illegal;
-  for (Choice &C : Candidates) {
-    if (IsOpenInterchange && C.Cycles >= Costs.cycles(P.Text, 0))
-      return Illegal ? Illegal : Refusal{"NoGain", "the loops are already in the best order"};
-    MaybeRefusal Problem = checkPlan(C.Candidate.Text, 0, Context);
-    if (!Problem) {
-      P = std::move(C.Candidate);
-      return std::nullopt;
-    }
-    Illegal = Illegal ? Illegal : Problem;
-  }
-  return Illegal  ? Illegal
-         : Reason ? Reason
-                  : Refusal{"Shape", "the nest has too few loops for this step"};
+  return Forced;
 }
 
 } // namespace weft

@@ -1,80 +1,111 @@
 #include "weft/Report/Remarks.h"
+#include "Wording.h"
 #include "weft/Support/SourceNames.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 
 namespace weft {
 
-/// `L1t` as `j's tiles`.
-static std::string loopText(const Nest &N, StringRef Name) {
-  StringRef Number = Name.rtrim('t');
-  unsigned Id = 0;
-  if (!Number.consume_front_insensitive("L") || Number.getAsInteger(10, Id) || Id >= N.Loops.size())
-    return Name.str();
-  return nameOf(N.Loops[Id]) + (Name.ends_with("t") ? " tiles" : "");
+/// The plan as an annotation must give it.
+static std::string planText(std::vector<Step> Steps, ArrayRef<int64_t> Selector) {
+  for (Step &S : Steps)
+    S.Nest = Selector;
+  return toText(Steps);
 }
 
-static std::string describe(const Nest &N, const Step &S) {
-  std::string Loops =
-      join(map_to_vector(S.Loops, [&](const std::string &L) { return loopText(N, L); }), ", ");
-  std::string Numbers = join(map_to_vector(S.Numbers, [](int64_t X) { return itostr(X); }), "x");
-  switch (S.Kind) {
-  case StepKind::Distribute:
-    return "distributed " + Loops;
-  case StepKind::Fuse:
-    return "fused " + Loops;
-  case StepKind::Align:
-    return "aligned the loops in " + Loops;
-  case StepKind::Interchange:
-    return "interchanged to " + Loops;
-  case StepKind::Skew:
-    return "skewed " + Loops + " by " + Numbers + "*" + loopText(N, S.Other);
-  case StepKind::Tile:
-    return "tiled " + Loops + " by " + Numbers;
-  case StepKind::Split:
-    return "split " + Loops + " around " + loopText(N, S.Other);
-  case StepKind::UnrollJam:
-    return "unrolled and jammed " + Loops + " by " + Numbers;
-  case StepKind::Vectorize:
-    return "vectorized " + Loops + " with " + Numbers + " lanes";
-  case StepKind::ScalarReplace:
-    return "kept values in registers across " + Loops;
-  case StepKind::Parallelize:
-    return "ran " + Loops + " on threads" + (Numbers == "1" ? " as a wavefront" : "");
-  case StepKind::ArrayCopy:
-    break;
+/// File and function names need not be UTF-8, and JSON must be.
+static json::Value jsonText(StringRef Text) { return json::fixUTF8(Text); }
+
+/// What the record of any nest holds. docs/reference.md describes the fields.
+static json::Object recordOf(const Loop &L, ArrayRef<int64_t> Selector, const Nest *N) {
+  const Function &F = *L.getHeader()->getParent();
+  DebugLoc Where = loopLocation(L);
+  json::Object Record{
+      {"function", jsonText(functionName(F))},
+      {"symbol", jsonText(F.getName())},
+      {"file", jsonText(Where ? Where->getFilename() : F.getParent()->getSourceFileName())},
+      {"line", Where ? Where.getLine() : 0},
+      {"column", Where ? Where.getCol() : 0},
+      {"nest", join(map_to_vector(Selector, itostr), ":")}};
+  if (!N || N->Isl.hasFailed())
+    return Record;
+  json::Object Names;
+  for (const NestLoop &Inner : N->Loops)
+    Names["L" + utostr(Inner.Id)] = jsonText(nameOf(Inner));
+  for (const Array &A : N->Arrays)
+    if (!A.IsVariable)
+      Names["A" + utostr(A.Id)] = jsonText(nameOf(*N, A));
+  Record["names"] = std::move(Names);
+  Record["before"] = jsonText(pseudoCode(*N, Plan::original(*N).Text));
+  return Record;
+}
+
+static void print(json::Object Record, PlanFormat Format) {
+  if (Format == PlanFormat::Json) {
+    errs() << formatv("{0}\n", json::Value(std::move(Record))).str();
+    return;
   }
-  auto Source = find_if(N.Arrays, [&](const Array &A) { return isCalled(N, A, S.Other); });
-  return "copied '" + nameOf(N, *Source) + "' before " + Loops;
+  auto Field = [&](StringRef Key) { return Record.getString(Key).value_or(""); };
+  std::string Text = formatv("{0}:{1}:{2}: in {3}: {4}\n", Field("file"), Record["line"],
+                             Record["column"], Field("function"), Field("remark"));
+  if (const json::Object *Names = Record.getObject("names"); Names && Record.get("plan")) {
+    std::vector<std::string> Pairs;
+    for (const auto &[Number, Name] : *Names)
+      Pairs.push_back(Number.str() + "=" + Name.getAsString()->str());
+    sort(Pairs, [](StringRef A, StringRef B) { return A.compare_numeric(B) < 0; });
+    Text += formatv("  plan: {0}\n  names: {1}\n", Field("plan"), join(Pairs, " "));
+    for (StringRef Line : split(Field("after").rtrim(), '\n'))
+      Text += formatv("    {0}\n", Line);
+  }
+  errs() << Text;
 }
 
-void Remarks::transformed(const Nest &N, const Plan &P, const Threshold &Worthwhile, double Gain) {
-  Emitter.emit([&] {
-    std::vector<std::string> Done;
-    for (const Step &S : P.Steps)
-      if (std::string Text = describe(N, S); !is_contained(Done, Text))
-        Done.push_back(Text);
-    OptimizationRemark Remark(PassName, "Transformed", userLocation(N.Where.location()),
-                              N.Where.Loops.front()->getHeader());
-    Remark << join(Done, "; ");
-    if (Worthwhile.Iterations > 1)
-      Remark << " (from " << ore::NV("MinIterations", Worthwhile.Iterations) << " iterations)";
-    return Remark << ore::setExtraArgs() << ore::NV("Plan", toText(P.Steps))
-                  << ore::NV("EstimatedGain", formatv("{0:F1}", Gain).str());
-  });
+void Remarks::transformed(const Nest &N, ArrayRef<int64_t> Selector, const Plan &P,
+                          const Threshold &Worthwhile, double Gain) {
+  const Loop &L = *N.Where.Loops.front();
+  if (EmitsRemarks)
+    Emitter.emit([&] {
+      OptimizationRemark Remark(PassName, "Transformed", loopLocation(L), L.getHeader());
+      Remark << summarize(N, P);
+      if (Worthwhile.Iterations > 1)
+        Remark << " (from " << ore::NV("MinIterations", Worthwhile.Iterations) << " iterations)";
+      return Remark << ore::setExtraArgs() << ore::NV("Plan", planText(P.Steps, Selector))
+                    << ore::NV("EstimatedGain", formatv("{0:F1}", Gain).str());
+    });
+  if (Format == PlanFormat::None)
+    return;
+  json::Object Record = recordOf(L, Selector, &N);
+  Record["kind"] = "Transformed";
+  Record["remark"] = jsonText(summarize(N, P));
+  Record["plan"] = planText(P.Steps, Selector);
+  Record["after"] = jsonText(pseudoCode(N, P.Text));
+  Record["estimated_gain"] = Gain;
+  Record["min_iterations"] = Worthwhile.Iterations;
+  print(std::move(Record), Format);
 }
 
-void Remarks::refused(const Loop &L, const Refusal &Reason, const Step *Request) {
-  Emitter.emit([&] {
-    DebugLoc Nest = userLocation(L.getStartLoc()), Cause = userLocation(Reason.Where);
-    OptimizationRemarkMissed Remark(PassName, Reason.Kind, Nest, L.getHeader());
+void Remarks::refused(const Loop &L, ArrayRef<int64_t> Selector, const Refusal &Reason,
+                      const Step *Request, const Nest *N) {
+  auto Build = [&] {
+    DebugLoc Start = loopLocation(L), Cause = userLocation(Reason.Where);
+    OptimizationRemarkMissed Remark(PassName, Reason.Kind, Start, L.getHeader());
     Remark << (Request ? "did not " + stepName(Request->Kind).str() : "left alone") << ": "
            << Reason.Message;
-    if (Cause && Cause.getLine() != 0 && (!Nest || Cause.getLine() != Nest.getLine()))
+    if (Cause && Cause.getLine() != 0 && (!Start || Cause.getLine() != Start.getLine()))
       Remark << " (line " << ore::NV("Line", Cause.getLine()) << ")";
     return Remark;
-  });
+  };
+  if (EmitsRemarks)
+    Emitter.emit(Build);
+  if (Format == PlanFormat::None)
+    return;
+  json::Object Record = recordOf(L, Selector, Format == PlanFormat::Json ? N : nullptr);
+  Record["kind"] = Reason.Kind;
+  Record["remark"] = jsonText(Build().getMsg());
+  print(std::move(Record), Format);
 }
 
 } // namespace weft

@@ -28,6 +28,10 @@ cl::opt<bool> ParallelOption("weft-parallel", cl::cat(Category),
                              cl::desc("Run loops on OpenMP threads; link with -fopenmp"));
 cl::opt<bool> VerifyOption("weft-verify", cl::cat(Category),
                            cl::desc("Run the IR verifier after every change"));
+cl::opt<PlanFormat>
+    PrintOption("weft-print-plan", cl::cat(Category), cl::desc("Print each nest's plan to stderr"),
+                cl::values(clEnumValN(PlanFormat::Text, "text", "With the new loops as pseudo-C"),
+                           clEnumValN(PlanFormat::Json, "json", "One JSON object on each line")));
 cl::list<std::string> StepsOption("weft-steps", cl::CommaSeparated, cl::cat(Category),
                                   cl::desc("The only steps that the planner may use"));
 cl::list<unsigned, bool, RangeParser<1, 1U << 20>>
@@ -55,6 +59,7 @@ Options Options::fromCommandLine() {
   Result.Eager = EagerOption;
   Result.Parallel = ParallelOption;
   Result.Verify = VerifyOption;
+  Result.PrintPlan = PrintOption;
   Result.Steps.assign(StepsOption.begin(), StepsOption.end());
   Result.TileSizes.assign(TileSizesOption.begin(), TileSizesOption.end());
   Result.L1Bytes = L1Option;

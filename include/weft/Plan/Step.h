@@ -40,6 +40,9 @@ struct Step {
   std::string At = {};
   /// Restricts the step to one function.
   std::string Function = {};
+  /// Restricts it to one nest: the number in the function of its outermost loop, and of its last
+  /// outermost loop if it has several.
+  std::vector<int64_t> Nest = {};
 };
 
 llvm::StringRef stepName(StepKind Kind);

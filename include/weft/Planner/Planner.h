@@ -17,8 +17,17 @@ struct Decision {
 /// With \p MustFuse, only a plan that joins two of the nest's outermost loops will do.
 OrRefusal<Decision> choosePlan(const StepContext &Context, bool MustFuse);
 
-/// Applies a step that a user asked for, choosing whatever it leaves open, and checks the result.
-MaybeRefusal forceStep(Plan &P, const Step &Request, const StepContext &Context);
+struct ForcedPlan {
+  /// Empty if no request could be met.
+  std::optional<Plan> Result;
+  /// The requests that were left out.
+  std::vector<std::pair<Step, Refusal>> Refused;
+};
+
+/// Adds the steps that a user asked for to those of \p Earlier passes, choosing whatever the
+/// requests leave open. The result is checked against the dependences.
+ForcedPlan forcePlan(const StepContext &Context, llvm::ArrayRef<Step> Earlier,
+                     llvm::ArrayRef<Step> Requests);
 
 } // namespace weft
 

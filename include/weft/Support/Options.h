@@ -8,10 +8,13 @@
 
 namespace weft {
 
+enum class PlanFormat : uint8_t { None, Text, Json };
+
 struct Options {
   bool Eager = false;
   bool Parallel = false;
   bool Verify = false;
+  PlanFormat PrintPlan = PlanFormat::None;
   /// Steps that the planner may use; empty means all.
   std::vector<std::string> Steps;
   /// Cache tile sizes, outermost loop first; empty means that the cost model chooses.

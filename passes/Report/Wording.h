@@ -1,0 +1,19 @@
+// Plans in the programmer's terms.
+#ifndef WEFT_REPORT_WORDING_H
+#define WEFT_REPORT_WORDING_H
+
+#include "weft/Plan/Plan.h"
+
+namespace weft {
+
+// Summary.cpp
+/// "interchanged to (i, k, j), tiled (i, j) by 32x64"
+std::string summarize(const Nest &N, const Plan &P);
+
+// PseudoCode.cpp
+/// The loops of \p Text as indented pseudo-C.
+std::string pseudoCode(const Nest &N, Pieces Text);
+
+} // namespace weft
+
+#endif
