@@ -16,6 +16,39 @@ using namespace llvm;
 
 namespace weft {
 
+constexpr int64_t MaxSkew = 8, MaxShift = 16;
+
+/// \p Pairs without its divisions and its constraints with large numbers, such as constant loop
+/// bounds. Those make the numbers in the scheduler's integer program grow without limit, and isl's
+/// quota counts operations, not their digits. More pairs can only rule schedules out.
+static isl::set withSmallNumbers(const isl::set &Pairs) {
+  isl::set Result = isl::set::empty(Pairs.get_space());
+  isl_set_foreach_basic_set(
+      Pairs.remove_divs().get(),
+      [](isl_basic_set *Part, void *User) {
+        isl_basic_set *Kept = isl_basic_set_universe(isl_basic_set_get_space(Part));
+        isl_basic_set_foreach_constraint(
+            Part,
+            [](isl_constraint *Bound, void *User) {
+              auto *&Kept = *static_cast<isl_basic_set **>(User);
+              isl::val Constant = isl::manage(isl_val_abs(isl_constraint_get_constant_val(Bound)));
+              int64_t Limit = isl_constraint_is_equality(Bound) == isl_bool_true ? MaxShift : 3;
+              if (isl_val_cmp_si(Constant.get(), Limit) <= 0)
+                Kept = isl_basic_set_add_constraint(Kept, Bound);
+              else
+                isl_constraint_free(Bound);
+              return isl_stat_ok;
+            },
+            &Kept);
+        isl_basic_set_free(Part);
+        auto &Result = *static_cast<isl::set *>(User);
+        Result = Result.unite(isl::manage(isl_set_from_basic_set(Kept)));
+        return isl_stat_ok;
+      },
+      &Result);
+  return Result;
+}
+
 static isl::multi_union_pw_aff findBand(const Nest &N, Pieces Text, ArrayRef<Link> Links) {
   isl_ctx *Context = N.isl();
   isl::union_set Domain = isl::union_set::empty(Context);
@@ -24,7 +57,7 @@ static isl::multi_union_pw_aff findBand(const Nest &N, Pieces Text, ArrayRef<Lin
         isl::manage(isl_union_set_from_set(P.Domain.set_tuple_id(pieceId(N, Index)).release())));
   isl::union_map Validity = isl::union_map::empty(Context);
   for (const Link &L : Links) {
-    isl::map Pairs = isl::map::from_range(L.Pairs)
+    isl::map Pairs = isl::map::from_range(withSmallNumbers(L.Pairs))
                          .move_dims(isl::dim::in, 0, isl::dim::out, 0, Text[L.From].Source->depth())
                          .set_tuple_id(isl::dim::in, pieceId(N, L.From))
                          .set_tuple_id(isl::dim::out, pieceId(N, L.To));
@@ -32,8 +65,8 @@ static isl::multi_union_pw_aff findBand(const Nest &N, Pieces Text, ArrayRef<Lin
   }
   isl_options_set_schedule_whole_component(Context, 1);
   isl_options_set_schedule_treat_coalescing(Context, 0);
-  isl_options_set_schedule_max_coefficient(Context, 8);
-  isl_options_set_schedule_max_constant_term(Context, 16);
+  isl_options_set_schedule_max_coefficient(Context, MaxSkew);
+  isl_options_set_schedule_max_constant_term(Context, MaxShift);
   isl_schedule_constraints *Problem = isl_schedule_constraints_on_domain(Domain.release());
   Problem = isl_schedule_constraints_set_validity(Problem, Validity.coalesce().release());
   isl::schedule Schedule = isl::manage(isl_schedule_constraints_compute_schedule(Problem));
