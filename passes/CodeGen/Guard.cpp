@@ -56,7 +56,8 @@ void Guard::checkSize(const Threshold &Worthwhile) {
       Range R = B.rangeOf(valuesOf(S->Domain, Poly::symbol(D)).gist_params(S->Domain.params()));
       Extent = B.add(B.CreateSub(R.Most, R.Least), B.index(1));
     }
-    Iterations = B.scale(Iterations, Extent);
+    if (!Worthwhile.IsTime[D])
+      Iterations = B.scale(Iterations, Extent);
     if (Worthwhile.Extents[D] > 1)
       IsWide = B.CreateAnd(B.CreateICmpSGE(Extent, B.index(Worthwhile.Extents[D])), IsWide);
   }

@@ -201,7 +201,8 @@ Value *Memory::address(Location Where, ArrayRef<Value *> Subscripts, ArrayRef<Va
   Value *Bytes = B.index(0), *Extra = B.index(0);
   for (unsigned D = !Space && A.Rows; D < A.rank(); ++D) {
     Value *Cell = Space ? B.CreateSub(Subscripts[D], Space->Origin[D]) : Subscripts[D];
-    if (A.IsVariable && Space->Layout.Dimensions[D].Kind == VariableLayout::Dimension::Tiled) {
+    if (A.IsVariable && !Where.Buffer &&
+        Space->Layout.Dimensions[D].Kind == VariableLayout::Dimension::Tiled) {
       const VariableLayout::Dimension &Tiled = Space->Layout.Dimensions[D];
       Poly First = Poly::symbol(B.extraSymbol(Tiled.Depth)) * Tiled.Tile.Size -
                    Tiled.Tile.Value.poly().substitute(D, 0);

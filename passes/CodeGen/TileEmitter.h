@@ -25,6 +25,8 @@ private:
   void emitEdge(llvm::Value *Limit, bool IsBefore);
   void emitSteady(const RegisterTile &Body, Range Steps, bool IsMasked);
   llvm::Value *findActivePoint();
+  size_t countLaneLoads(const RegisterTile &Body) const;
+  llvm::Value *areRowsSpread(const RegisterTile &Body);
 
   // TileOps.cpp
   void prepare(const RegisterTile &Body, llvm::Value *Start, bool IsMasked);

@@ -4,6 +4,9 @@ using namespace llvm;
 
 namespace weft {
 
+/// Past this, masks cost more code than the rare partial tile is worth.
+constexpr size_t MaxLaneLoads = 100;
+
 /// \p Text as ordinary loops in the same order.
 static std::vector<Piece> sequential(Pieces Text) {
   std::vector<Piece> Result(Text.begin(), Text.end());
@@ -145,6 +148,28 @@ void TileEmitter::emitSteady(const RegisterTile &Body, Range Steps, bool IsMaske
   });
 }
 
+/// The loads that a partial tile would make one lane at a time.
+size_t TileEmitter::countLaneLoads(const RegisterTile &Body) const {
+  size_t Count = 0;
+  for (const TileOp &Op : Body.Ops)
+    if (Op.IsLive && Op.Kind == TileOp::Load && !Body.Families[Op.Family].Where.Buffer &&
+        (!Loops.Core.HasMaskedLoads || N.bytesOf(Op.Type) < 4))
+      Count += Op.Lanes;
+  return Count;
+}
+
+/// Whether the jammed rows fall into different sets of the cache. If not, one row at a time is
+/// faster.
+Value *TileEmitter::areRowsSpread(const RegisterTile &Body) {
+  Value *Spread = B.getTrue();
+  for (const Family &F : Body.Families)
+    if (Value *Bytes =
+            F.Leader->isAffine() ? Cells.bytesAlong(F.Where, F.Steps[Across.front()]) : nullptr;
+        Bytes && Bytes != B.index(0))
+      Spread = B.CreateAnd(B.CreateIsNotNull(B.CreateAnd(Bytes, ThrashingStride - 1)), Spread);
+  return Spread;
+}
+
 void TileEmitter::run() {
   std::optional<RegisterTile> Body = buildRegisterTile(N, Text), Partial;
   if (!Body || !findBounds())
@@ -154,6 +179,11 @@ void TileEmitter::run() {
     IsFull = B.CreateAnd(B.CreateIsNotNeg(B.evaluate(atWorstPoint(Bound))), IsFull);
   if (usesMasks(Text) && HaveSameEdges && !EdgeBounds.empty())
     Partial = buildRegisterTile(N, Text, /*ForMasks=*/true);
+  if (Partial && countLaneLoads(*Partial) > MaxLaneLoads)
+    Partial.reset();
+  if (!Across.empty() && followsStream(Text.front(), Text.front().Levels.back()) &&
+      Body->mayThrash(Loops.Core.L1Ways))
+    IsFull = B.CreateAnd(areRowsSpread(*Body), IsFull);
 
   auto EmitStream = [&] {
     Range Steady{};

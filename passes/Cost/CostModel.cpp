@@ -4,6 +4,9 @@ using namespace llvm;
 
 namespace weft {
 
+/// A larger body gains nothing more, and LLVM's back end takes seconds over it.
+constexpr int64_t MaxJammedOps = 330;
+
 /// A statement that runs alone, in a loop's edge or between loops.
 static double scalarCycles(const Statement &S, const Machine &Core) {
   double Cycles = 1;
@@ -26,6 +29,16 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
     return INFINITY;
   const Piece &P = Text.front();
   TilePrice Price = priceTile(N, *Tile, Core);
+  bool IsJammed = any_of(drop_begin(P.Levels, Tile->StreamDepth + 1),
+                         [&](const Level &L) { return !followsStream(P, L); });
+  if (IsJammed && count_if(Tile->Ops, std::mem_fn(&TileOp::IsLive)) > MaxJammedOps)
+    return INFINITY;
+  if (IsJammed && Tile->mayThrash(Core.L1Ways) && any_of(Tile->Families, [](const Family &X) {
+        return !X.Where.Buffer && any_of(X.Where.Target->Strides, [](const Poly &Stride) {
+          return !Stride.isZero() && Stride.content() % ThrashingStride == 0;
+        });
+      }))
+    Price.Body *= 3;
   Window Run(P, F, Assumed, Tile->StreamDepth);
   double Points = 1, Skew = 0, Waste = 1, Scalar = scalarCycles(Text, Core);
   for (unsigned Depth = Tile->StreamDepth + 1; Depth < P.depth(); ++Depth) {
@@ -91,9 +104,7 @@ bool CostModel::carriesAtUnknownDistance(Pieces Text) const {
       for (const Dependence &D : Deps.between(*From.Source, *To.Source))
         if (From.Cuts.empty() && D.Depth < From.Source->depth() &&
             From.Levels.back().Value.Row.Coef == Linear::counter(D.Depth).Coef &&
-            !all_of_zip(
-                D.FromAccess->Subscripts, D.ToAccess->Subscripts,
-                [](const Subscript &A, const Subscript &B) { return A.Row.Coef == B.Row.Coef; }))
+            !D.FromAccess->movesWith(*D.ToAccess))
           return true;
   return false;
 }
@@ -164,7 +175,8 @@ double CostModel::copyCycles(Pieces Text, ArrayRef<Frame> Frames) const {
 double CostModel::variableBytes(Pieces Text) const {
   double Total = 0;
   for (const Array &Variable : N.Arrays) {
-    const auto *Writer = find_if(Text, [&](const Piece &P) { return P.Source->Write->Target == &Variable; });
+    const auto *Writer =
+        find_if(Text, [&](const Piece &P) { return P.Source->Write->Target == &Variable; });
     if (!Variable.IsVariable || Writer == Text.end() || !holdsAllUses(N, Variable, Text))
       continue;
     double Bytes = double(N.bytesOf(Variable.ElementType));
@@ -172,9 +184,14 @@ double CostModel::variableBytes(Pieces Text) const {
     for (VariableLayout Layout = layoutOf(Variable, Text);
          auto [D, Dimension] : enumerate(Layout.Dimensions)) {
       // A scratch array's own dimension is as long as the loop that copies it out.
-      const Statement &S = D < Variable.Counters ? *Writer->Source : *find_if(reverse(N.Statements), [&](const Statement &X) {
-        return !X.Reads.empty() && X.Reads.front()->Target == &Variable;
-      });
+      const Statement &S =
+          D < Variable.Counters
+              ? *Writer->Source
+              : *find_if(
+                    reverse(N.Statements),
+                    [&](const Statement &X) {
+                      return !X.Reads.empty() && X.Reads.front()->Target == &Variable;
+                    });
       int64_t Extent = S.Extents[D];
       if (Dimension.Kind == Dimension.Tiled)
         Bytes *= double(Dimension.Tile.Size);

@@ -103,16 +103,8 @@ static double countSpills(const RegisterTile &Tile, const Machine &Core) {
   double Spills = 0;
   for (bool IsVectorFile : {true, false}) {
     std::vector<int64_t> Change(Count + 1);
-    std::set<std::pair<unsigned, Point>> Rows;
+
     for (auto [Id, Op] : enumerate(Tile.Ops)) {
-      // Each row of an array takes a pointer.
-      if (Op.IsLive && Op.Memory && !Op.IsInvariant && Op.Kind != TileOp::Carried &&
-          !IsVectorFile) {
-        const Family &F = Tile.Families[Op.Family];
-        Point Row = F.Where.Buffer ? Point{} : Op.Offset;
-        Row[std::max(F.Where.Target->rank(), 1U) - 1] = 0;
-        Rows.emplace(Op.Family, Row);
-      }
       if (!Op.IsLive || !LastUse[Id] ||
           IsVectorFile != (Op.Lanes > 1 || Op.Type->isFloatingPointTy()))
         continue;
@@ -126,7 +118,9 @@ static double countSpills(const RegisterTile &Tile, const Machine &Core) {
     // LLVM spills when the fit is exact.
     int64_t Free = IsVectorFile ? Core.VectorRegisters - 1 - !Core.HasFusedMultiplyAdd
                                 : Core.ScalarRegisters - 3;
-    Spills += std::max(0.0, double(Most + int64_t(Rows.size()) - Free)) * (IsVectorFile ? 1 : 0.5);
+    // Each row of an array takes a pointer.
+    Most += IsVectorFile ? 0 : int64_t(Tile.countRows());
+    Spills += std::max(0.0, double(Most - Free)) * (IsVectorFile ? 1 : 0.5);
   }
   return Spills;
 }

@@ -30,12 +30,14 @@ static unsigned findPrivateDepth(const Array &Work, ArrayRef<Statement> Life) {
 }
 
 /// Whether an earlier write in the same outer iteration comes before each instance of \p Read.
-static bool isCovered(const Statement &Reader, const Access &Read, ArrayRef<Statement> Life, unsigned Depth) {
+static bool isCovered(const Statement &Reader, const Access &Read, ArrayRef<Statement> Life,
+                      unsigned Depth) {
   isl::set Exposed = Read.Relation.domain();
   for (const Statement &Writer : Life) {
     if (Writer.Write->Target != Read.Target)
       continue;
-    isl::map Pairs = withEqualPrefix(Writer.Write->Relation.apply_range(Read.Relation.reverse()), Depth);
+    isl::map Pairs =
+        withEqualPrefix(Writer.Write->Relation.apply_range(Read.Relation.reverse()), Depth);
     for (int D = int(Depth); D < int(commonDepth(Writer, Reader)); ++D) {
       Exposed = Exposed.subtract(Pairs.order_lt(isl::dim::in, D, isl::dim::out, D).range());
       Pairs = Pairs.equate(isl::dim::in, D, isl::dim::out, D);
@@ -55,7 +57,8 @@ static std::vector<Subscript> counters(unsigned Count) {
 
 /// { [outer iteration, cell] } for the cells that the last iteration writes; null unless the
 /// array is private to an iteration.
-static isl::set findFinalCells(const Nest &N, const Array &Work, ArrayRef<Statement> Life, unsigned Depth) {
+static isl::set findFinalCells(const Nest &N, const Array &Work, ArrayRef<Statement> Life,
+                               unsigned Depth) {
   isl::set Written = isl::set::empty(universe(N.isl(), Depth + 1).get_space());
   for (const Statement &S : Life)
     for (const Access *A : S.accesses()) {
@@ -68,12 +71,14 @@ static isl::set findFinalCells(const Nest &N, const Array &Work, ArrayRef<Statem
       if (A->IsWrite)
         Written = Written.unite(S.Domain.apply(relationOf(N, S.depth(), Place))).coalesce();
     }
-  isl::set Final = Written.intersect(resized(resized(Written, Depth).lexmax(), Depth + 1)).coalesce();
+  isl::set Final =
+      Written.intersect(resized(resized(Written, Depth).lexmax(), Depth + 1)).coalesce();
   Poly Cell = Poly::symbol(Depth);
   return isSubset(valuesOf(Written, Cell), valuesOf(Final, Cell)) ? Final : isl::set();
 }
 
-static void privatize(Nest &N, const Array &Work, size_t Last, unsigned Depth, const isl::set &Final) {
+static void privatize(Nest &N, const Array &Work, size_t Last, unsigned Depth,
+                      const isl::set &Final) {
   Array &Private = N.Arrays.emplace_back();
   Private.Id = N.Arrays.size() - 1;
   Private.IsVariable = Private.IsWritten = true;
@@ -81,6 +86,7 @@ static void privatize(Nest &N, const Array &Work, size_t Last, unsigned Depth, c
   Private.Strides.resize(Depth + 1);
   Private.ElementType = Work.ElementType;
   Private.Source = Work.Source;
+  Private.Cells = Final;
   auto Relate = [&](Access &A, const isl::set &Domain) {
     A.Relation = relationOf(N, dimensions(Domain), A.Subscripts).intersect_domain(Domain);
   };
@@ -92,18 +98,28 @@ static void privatize(Nest &N, const Array &Work, size_t Last, unsigned Depth, c
       A.Target = &Private;
       Store = A.IsWrite ? A.Source : Store;
       Relate(A, A.Relation.domain());
+      Private.Cells = Private.Cells.unite(A.Relation.range()).coalesce();
     }
 
-  Access &Read = N.Accesses.emplace_back(Access{&Private, false, Work.ElementType, counters(Depth + 1)});
-  Access &Write = N.Accesses.emplace_back(Access{&Work, true, Work.ElementType, {Read.Subscripts.back()}});
+  Access &Read =
+      N.Accesses.emplace_back(Access{&Private, false, Work.ElementType, counters(Depth + 1)});
+  Access &Write =
+      N.Accesses.emplace_back(Access{&Work, true, Work.ElementType, {Read.Subscripts.back()}});
   Write.Source = Store;
   Relate(Read, Final);
   Relate(Write, Final);
   const Statement &Before = N.Statements[Last];
-  Statement Copy{.Loops = Before.Loops, .Domain = Final, .Write = &Write, .Value = N.Exprs.load(Read), .Reads = {&Read}, .Where = Before.Where};
+  Statement Copy{.Loops = Before.Loops,
+                 .Domain = Final,
+                 .Write = &Write,
+                 .Value = N.Exprs.load(Read),
+                 .Reads = {&Read},
+                 .Where = Before.Where};
   Copy.Loops.resize(Depth);
-  Copy.Loops.push_back(&N.Loops.emplace_back(NestLoop{unsigned(N.Loops.size()), Depth, Copy.Loops.back()}));
-  while (Last + 1 < N.Statements.size() && commonDepth(N.Statements[Last], N.Statements[Last + 1]) > Depth)
+  Copy.Loops.push_back(
+      &N.Loops.emplace_back(NestLoop{unsigned(N.Loops.size()), Depth, Copy.Loops.back()}));
+  while (Last + 1 < N.Statements.size() &&
+         commonDepth(N.Statements[Last], N.Statements[Last + 1]) > Depth)
     ++Last;
   N.Statements.insert(N.Statements.begin() + ptrdiff_t(Last) + 1, std::move(Copy));
 }
@@ -111,7 +127,8 @@ static void privatize(Nest &N, const Array &Work, size_t Last, unsigned Depth, c
 void privatizeScratchArrays(Nest &N) {
   for (size_t Index = 0, Count = N.Arrays.size(); Index < Count; ++Index) {
     const Array &Work = N.Arrays[Index];
-    if (Work.IsVariable || !Work.IsWritten || Work.rank() != 1 || Work.Rows || !Work.ElementType || Work.Cells.is_null())
+    if (Work.IsVariable || !Work.IsWritten || Work.rank() != 1 || Work.Rows || !Work.ElementType ||
+        Work.Cells.is_null())
       continue;
     ArrayRef<Statement> Life = lifeOf(N, Work);
     unsigned Depth = Life.size() > 1 ? findPrivateDepth(Work, Life) : 0;

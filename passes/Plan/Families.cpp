@@ -114,6 +114,18 @@ bool RegisterTile::isIdempotent() const {
   });
 }
 
+size_t RegisterTile::countRows() const {
+  std::set<std::pair<unsigned, Point>> Rows;
+  for (const TileOp &Op : Ops)
+    if (Op.IsLive && Op.Memory && !Op.IsInvariant && Op.Kind != TileOp::Carried) {
+      const Family &F = Families[Op.Family];
+      Point Row = F.Where.Buffer ? Point{} : Op.Offset;
+      Row[std::max(F.Where.Target->rank(), 1U) - 1] = 0;
+      Rows.emplace(Op.Family, Row);
+    }
+  return Rows.size();
+}
+
 bool usesMasks(Pieces Text) {
   const Piece &P = Text.front();
   return P.Facts.IsIndependent && P.Levels.back().Kind == Role::Lanes &&

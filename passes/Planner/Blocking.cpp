@@ -132,8 +132,7 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
                  movementAlong(Context.N, Pieces(Deepest), Deepest.depth() - 1).WriteStays;
   if (Height < (IsTimeLoop || (IsSolve && !IsInsideTile) ? 2 : 3) ||
       Deepest.Source->depth() > MaxAlignedDepth || P.Text.size() > MaxAlignedPieces ||
-      Links.size() > MaxAlignedLinks ||
-      (IsInsideTile && (IsTimeLoop || P.Text.size() == 1 || Deepest.Cuts.empty())))
+      Links.size() > MaxAlignedLinks || (IsInsideTile && (IsTimeLoop || P.Text.size() == 1)))
     return {};
   std::vector<std::vector<unsigned>> Cycles = findCycles(P.Text.size(), Links);
   if (Cycles.size() > 1 && !IsTimeLoop)
@@ -150,7 +149,7 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
     Best = trySplitting(P, Depth, Depth, 1, Facts);
   if (!isPerfect(P.Text) || !IsTileable(Facts)) {
     Budget -= 100;
-    if (IsInsideTile || !attempt(Band, {StepKind::Align, namesOf(Deepest, Depth)}))
+    if (!Deepest.Cuts.empty() || !attempt(Band, {StepKind::Align, namesOf(Deepest, Depth)}))
       return Best;
     Facts = findBandFacts(Band.Text, Depth, linksWithin(Band.Text, Depth, Context.Deps));
   }
@@ -158,6 +157,8 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
     return tryTimeTiles(Band, Depth);
 
   // With no third loop to reuse a block along, a strip of whole rows reads memory best.
+  if (Height == 2 && !(Facts[Depth].Carries && Facts.back().Carries))
+    return {};
   if (Height == 2)
     return trySplitting(Band, Depth, Depth,
                         4 * Context.Core.lanesOf(widestBytes(Context.N, P.Text)), Facts);

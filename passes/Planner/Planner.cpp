@@ -10,6 +10,8 @@ constexpr double LeastGain = 1.2;
 /// The guard, the call, and code that is cold.
 constexpr double EntryCycles = 200, CyclesPerArray = 25, CyclesPerRow = 40;
 
+constexpr double ShortRunCycles = 20000;
+
 static double gainAt(const StepContext &Context, const Plan &Original, const Plan &Chosen,
                      Sizes Assumed) {
   double Entry = EntryCycles, Longest = *max_element(Assumed);
@@ -24,16 +26,23 @@ static Threshold findThreshold(const StepContext &Context, const Plan &Original,
                                const Sizes &Typical) {
   const Statement &S = *deepestOf(Original.Text).Source;
   Threshold Result{&S};
+  for (unsigned D = 0; D < S.depth(); ++D)
+    Result.IsTime[D] = movementAlong(Context.N, deepestOf(Original.Text), D).AllStay;
   for (double Power = 1; Power > 0.1; Power -= 0.06) {
     Sizes Assumed = Typical;
     for (double &Size : Assumed)
       Size = std::round(std::pow(Size, Power));
-    // The smaller the sizes, the more the overheads that the model leaves out count.
-    if (gainAt(Context, Original, Chosen, Assumed) < LeastGain + 1.5 * (1 - Power))
+    // The shorter the run, the more the overheads that the model leaves out count.
+    double Cycles = CostModel(Context.N, Context.Deps, Context.Core, Context.Opts, Assumed)
+                        .cycles(Original.Text, 0);
+    if (gainAt(Context, Original, Chosen, Assumed) <
+        LeastGain + 1.5 / (1 + Cycles / ShortRunCycles))
       break;
     double Iterations = 1;
     for (unsigned D = 0; D < S.depth(); ++D)
-      Iterations *= S.Extents[D] ? double(S.Extents[D]) : Assumed[S.Loops[D]->Id];
+      Iterations *= Result.IsTime[D] ? 1
+                    : S.Extents[D]   ? double(S.Extents[D])
+                                     : Assumed[S.Loops[D]->Id];
     Result.Iterations = int64_t(std::min(0.7 * Iterations, 1e15));
   }
   for (unsigned D = 0; D < S.depth(); ++D)

@@ -241,7 +241,7 @@ void TileSearch::addCopies(Plan &P, const Assignment &A) const {
   for (const Array &Source : Context.N.Arrays)
     for (const std::vector<const Access *> &Group : findCopyGroups(Nest.Text, Source)) {
       const Access &Member = *Group.front();
-      if (!F || any_of(Group, [](const Access *X) { return X->IsWrite; }) || Group.size() > 2 ||
+      if (!F || any_of(Group, [](const Access *X) { return X->IsWrite; }) ||
           subscriptStep(Member, F->Steps[A.Stream]) == Point{})
         continue;
       auto Distance = [&](unsigned Loop) {
@@ -250,7 +250,10 @@ void TileSearch::addCopies(Plan &P, const Assignment &A) const {
       bool IsInOrder = Distance(A.Stream) == 1 &&
                        (!isAcross(A.Lanes, A) || Distance(A.Lanes) == 0) &&
                        (A.Jammed == None || A.Lanes == A.Stream || Distance(A.Jammed) == 0);
-      if (IsInOrder || (Source.rank() == 1 && Distance(A.Stream) == 1))
+      // The many references of a stencil or a filter already share their lines.
+      bool IsGathered = A.Lanes != None && std::abs(Distance(A.Lanes).value_or(2)) > 1;
+      if (IsInOrder || (Group.size() > 2 && !IsGathered) ||
+          (Source.rank() == 1 && Distance(A.Stream) == 1))
         continue;
       if (std::optional<Step> Copy =
               placeCopy(P, Source, Member, Depth, true, Context, Owner.Costs.sizes()))

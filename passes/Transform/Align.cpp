@@ -49,6 +49,15 @@ static isl::set withSmallNumbers(const isl::set &Pairs) {
   return Result;
 }
 
+/// Where two statements walk an array alike, only the distances between them matter. Dropping
+/// the loop bounds shrinks the scheduler's problem tenfold for a stencil.
+static isl::map withoutBounds(const isl::map &Pairs, const Dependence &D) {
+  if (D.From->depth() != D.To->depth() || !D.FromAccess->isAffine() || !D.ToAccess->isAffine() ||
+      !D.FromAccess->movesWith(*D.ToAccess))
+    return Pairs;
+  return Pairs.deltas().project_out_all_params().remove_divs().translation();
+}
+
 static isl::multi_union_pw_aff findBand(const Nest &N, Pieces Text, ArrayRef<Link> Links) {
   isl_ctx *Context = N.isl();
   isl::union_set Domain = isl::union_set::empty(Context);
@@ -57,10 +66,12 @@ static isl::multi_union_pw_aff findBand(const Nest &N, Pieces Text, ArrayRef<Lin
         isl::manage(isl_union_set_from_set(P.Domain.set_tuple_id(pieceId(N, Index)).release())));
   isl::union_map Validity = isl::union_map::empty(Context);
   for (const Link &L : Links) {
-    isl::map Pairs = isl::map::from_range(withSmallNumbers(L.Pairs))
-                         .move_dims(isl::dim::in, 0, isl::dim::out, 0, Text[L.From].Source->depth())
-                         .set_tuple_id(isl::dim::in, pieceId(N, L.From))
-                         .set_tuple_id(isl::dim::out, pieceId(N, L.To));
+    isl::map Pairs =
+        isl::map::from_range(withSmallNumbers(L.Pairs))
+            .move_dims(isl::dim::in, 0, isl::dim::out, 0, Text[L.From].Source->depth());
+    Pairs = withoutBounds(Pairs, *L.Source)
+                .set_tuple_id(isl::dim::in, pieceId(N, L.From))
+                .set_tuple_id(isl::dim::out, pieceId(N, L.To));
     Validity = Validity.unite(isl::manage(isl_union_map_from_map(Pairs.release())));
   }
   isl_options_set_schedule_whole_component(Context, 1);
@@ -95,7 +106,8 @@ static std::optional<Affine> rowOf(const Nest &N, const isl::multi_union_pw_aff 
 }
 
 /// Takes the loop at \p By out of the one at \p Depth, if no dependence then runs backward.
-static void tryUnskewing(MutableArrayRef<Piece> Text, unsigned Depth, unsigned By, ArrayRef<Link> Links) {
+static void tryUnskewing(MutableArrayRef<Piece> Text, unsigned Depth, unsigned By,
+                         ArrayRef<Link> Links) {
   std::vector<Piece> Trial(Text.begin(), Text.end());
   for (Piece &P : Trial)
     P.Levels[Depth].Value = skewed(P.Levels[Depth].Value, P.Levels[By].Value, -1);
@@ -109,14 +121,16 @@ static void tryUnskewing(MutableArrayRef<Piece> Text, unsigned Depth, unsigned B
   // A statement with fewer loops, such as a peeled first iteration, may have its one counter
   // along the wrong one of the two.
   for (auto [Index, P] : enumerate(Trial))
-    if (P.Source->depth() < deepestOf(Text).Source->depth() && P.Levels[By].Value.Row.isConstant() && !RunsForward(Index))
+    if (P.Source->depth() < deepestOf(Text).Source->depth() &&
+        P.Levels[By].Value.Row.isConstant() && !RunsForward(Index))
       std::swap(P.Levels[Depth].Value, P.Levels[By].Value);
   if (RunsForward(std::nullopt))
     std::move(Trial.begin(), Trial.end(), Text.begin());
 }
 
 /// isl may skew one loop by another where nothing needs it, which hides a solver's dense part.
-static void removeNeedlessSkews(MutableArrayRef<Piece> Text, unsigned Begin, unsigned End, ArrayRef<Link> Links) {
+static void removeNeedlessSkews(MutableArrayRef<Piece> Text, unsigned Begin, unsigned End,
+                                ArrayRef<Link> Links) {
   auto Weight = [](const Linear &Row) { return Row.along(Row.Coef); };
   for (unsigned Depth = Begin; Depth < End; ++Depth)
     for (unsigned By = Begin; By < End; ++By) {

@@ -16,7 +16,7 @@ static bool arePreciselyRelated(const Access &A, const Access &B) {
 
 std::vector<std::vector<const Access *>> findCopyGroups(Pieces Text, const Array &Target) {
   std::vector<std::vector<const Access *>> Groups;
-  if (Target.IsVariable || !Target.ElementType || Target.rank() == 0)
+  if (Target.isScalar() || !Target.ElementType || Target.rank() == 0)
     return Groups;
   for (const Piece &P : Text)
     for (const Access *A : P.Source->accesses()) {

@@ -114,6 +114,12 @@ struct Access {
   llvm::Instruction *Source = nullptr;
 
   bool isAffine() const { return !Address; }
+  /// Whether the counters move both accesses alike.
+  bool movesWith(const Access &Other) const {
+    return llvm::all_of_zip(
+        Subscripts, Other.Subscripts,
+        [](const Subscript &A, const Subscript &B) { return A.Row.Coef == B.Row.Coef; });
+  }
   bool namesSameCell(const Access &Other) const {
     return Target == Other.Target && Type == Other.Type && isAffine() && Other.isAffine() &&
            Subscripts == Other.Subscripts;

@@ -152,7 +152,10 @@ int64_t widestBytes(const Nest &N, Pieces Text);
 struct Threshold {
   const Statement *Measured = nullptr;
   int64_t Iterations = 0;
+  /// The least for each of its loops alone.
   Point Extents{};
+  /// Time loops do not count toward Iterations: what pays depends on the size of the data.
+  std::array<bool, MaxDepth> IsTime{};
 };
 
 } // namespace weft

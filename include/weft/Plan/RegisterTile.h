@@ -67,6 +67,9 @@ struct TileOp {
   bool IsLive = false;
 };
 
+/// Rows a multiple of this many bytes apart fall into one or two sets of an L1 cache.
+constexpr int64_t ThrashingStride = 2048;
+
 struct RegisterTile {
   unsigned StreamDepth = 0;
   /// Stream iterations that one pass through the body does.
@@ -81,6 +84,10 @@ struct RegisterTile {
 
   /// Whether running some iterations a second time changes nothing.
   bool isIdempotent() const;
+  /// The separate rows of arrays and buffers that the body walks, where one access is one row.
+  size_t countRows() const;
+  /// Whether those would evict one another if they all fell into one set of the L1 cache.
+  bool mayThrash(int64_t Ways) const { return int64_t(countRows()) > Ways + Ways / 4; }
 };
 
 /// The families of the innermost loop \p Text; fails if a piece has no frame.
