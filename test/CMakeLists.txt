@@ -10,3 +10,10 @@ add_custom_target(check-weft
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR}
   DEPENDS Weft
   USES_TERMINAL)
+
+# Optional: the traps, cross-compiled and emulated. scripts/test-aarch64 installs what it needs.
+add_custom_target(check-weft-aarch64
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit --succinct --verbose --param aarch64=1
+    ${CMAKE_CURRENT_BINARY_DIR}/Execution/Traps
+  DEPENDS Weft
+  USES_TERMINAL)

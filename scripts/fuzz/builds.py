@@ -40,6 +40,10 @@ class Toolchain:
     weft_flags: list[str]
     compile_seconds: int
     run_seconds: int
+    emulator: Command
+
+    def launch(self, executable: str) -> Command:
+        return [*self.emulator, f"./{executable}", str(self.run_seconds)]
 
     def driver(self) -> Command:
         return [*self.cc, "-O2", "-fno-strict-aliasing", "-c", "driver.c", "-o", DRIVER_OBJECT]

@@ -72,6 +72,7 @@ def _parse_arguments() -> argparse.Namespace:
     add("--show", action="store_true", help="print the kernels, and test nothing")
     add("--cc", type=_tool, default="clang-22", help="default: clang-22")
     add("--opt", type=_tool, default="opt-22", help="default: opt-22")
+    add("--emulator", type=_tool, default=[], help="runs the programs, for a cross compiler")
     add("--cflags", type=shlex.split, default=[], help="more flags for clang: --cflags='-g'")
     add("--weft-flags", type=shlex.split, default=[], metavar="FLAGS",
         help="more options for Weft, without -mllvm")
@@ -87,7 +88,8 @@ def _parse_arguments() -> argparse.Namespace:
     if not options.show:
         if options.mode != ["sanitize"] and not options.plugin.is_file():
             parser.error(f"no plugin at {options.plugin}; run scripts/build or pass --plugin")
-        for tool in [options.cc[0], options.opt[0], *["cvise"] * bool(options.reduce)]:
+        for tool in [options.cc[0], options.opt[0], *options.emulator[:1],
+                     *["cvise"] * bool(options.reduce)]:
             if not shutil.which(tool):
                 parser.error(f"{tool} is not installed")
     return options
@@ -142,7 +144,8 @@ def main() -> int:
         print(PRELUDE, *(generate(seed).kernel for seed in seeds), sep="\n")
         return 0
     tools = Toolchain(options.cc, options.opt, options.plugin.resolve(), options.cflags,
-                      options.weft_flags, options.compile_timeout, options.run_timeout)
+                      options.weft_flags, options.compile_timeout, options.run_timeout,
+                      options.emulator)
     started = time.monotonic()
     with tempfile.TemporaryDirectory(prefix="weft-differential-") as name:
         driver = Path(name)

@@ -41,12 +41,18 @@ static uint64_t next(void) {
 
 static long below(long bound) { return bound > 0 ? (long)(next() >> 33) % bound : 0; }
 
+// qemu refuses an empty range.
+static void protect(char *start, long bytes, int access) {
+  if (bytes && mprotect(start, bytes, access)) abort();
+}
+
 // Memory whose first or last byte touches pages that fault. It lasts as long as the process.
 static char *guarded(long bytes, enum type type, int holds_pointers) {
   long page = sysconf(_SC_PAGESIZE), span = (bytes + page - 1) / page * page;
   char *start = mmap(0, span + 2 * MOAT, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED || mprotect(start + MOAT, span, PROT_READ | PROT_WRITE)) abort();
+  if (start == MAP_FAILED) abort();
   start += MOAT;
+  protect(start, span, PROT_READ | PROT_WRITE);
   blocks[block_count++] = (struct block){start, span, type, holds_pointers};
   return below(3) ? start + span - bytes : start;
 }
@@ -157,7 +163,7 @@ static void run_once(const struct kernel *kernel, const struct run *run) {
   }
   // Addresses differ from build to build, so tables are protected instead of hashed.
   for (int b = 0; b < block_count; b++)
-    if (blocks[b].holds_pointers && mprotect(blocks[b].start, blocks[b].bytes, PROT_READ)) abort();
+    if (blocks[b].holds_pointers) protect(blocks[b].start, blocks[b].bytes, PROT_READ);
 
   kernel->call(run->size, arguments);
 

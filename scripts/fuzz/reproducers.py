@@ -18,7 +18,7 @@ def _shell(build: Build, configuration: Configuration, status: int) -> list[str]
     tools, name = configuration.tools, build.executable
     return [*(f"timeout {tools.compile_seconds} {shlex.join(command)} || exit {status}"
               for command in build.commands),
-            *(f"OMP_NUM_THREADS={threads} ./{name} {tools.run_seconds} > {name}.{threads}.txt"
+            *(f"OMP_NUM_THREADS={threads} {shlex.join(tools.launch(name))} > {name}.{threads}.txt"
               for threads in build.thread_counts)]
 
 

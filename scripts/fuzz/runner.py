@@ -76,7 +76,7 @@ def _execute(build: Build, configuration: Configuration, folder: Path, kernels: 
             raise BuildError(build, finished)
     results: list[dict[int, Trace]] = []
     for threads in build.thread_counts:
-        finished = run([f"./{build.executable}", str(tools.run_seconds)], folder,
+        finished = run(tools.launch(build.executable), folder,
                        tools.run_seconds * (kernels + 1),
                        {"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive"})
         if finished.status != 0:

@@ -27,6 +27,7 @@ FAMILIES: dict[Callable[[Kernel], None], int] = {
     recurrences.alignment: 2,
     recurrences.intervals: 1,
     sweeps.pipeline: 4,
+    sweeps.work_array: 4,
     sweeps.matrix_vector: 4,
     sweeps.transpose: 3,
     sweeps.indirect: 3,

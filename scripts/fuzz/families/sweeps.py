@@ -21,6 +21,20 @@ def pipeline(k: Kernel) -> None:
             k.assign(target(*at), k.math.blend([*terms, other(*at)]))
 
 
+def work_array(k: Kernel) -> None:
+    """Each row goes through one scratch vector; sometimes a value survives to the next row."""
+    a, b, c, work = k.array(N, M), Matrix(k, M, P), k.array(N, P), k.array(M + 1)
+    with k.loop(N) as i:
+        start, stop = k.rng.choice([(0, M)] * 5 + [(1, M), (i, M), (0, f"MIN({i}, m)")])
+        with k.loop(stop, start, within=M) as j:
+            with k.only_if(k.math.test(a(i, j)) if k.chance(0.1) else ""):
+                k.assign(work(j), k.math.blend([a(i, j), *[work(j)] * k.chance(0.1)]))
+        with k.loop(P) as column, running(k, c(i, column), reset=k.chance(0.5)) as total:
+            with k.loop(M) as j:
+                held = work(offset(j, int(k.chance(0.1))))
+                k.accumulate(total, k.math.combine(held, b(j, column)))
+
+
 def matrix_vector(k: Kernel) -> None:
     a = Matrix(k, N, M)
     vectors = (k.array(N), k.array(M))

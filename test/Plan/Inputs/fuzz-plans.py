@@ -6,7 +6,8 @@ Prints C functions whose annotations are plans, most of them damaged at random.
 import sys
 from random import Random
 
-PLANS = ["tile<loops=L0:L1;sizes=32:64>", "interchange<order=L1:L0>", "skew<loop=L1;by=L0;factor=2>",
+PLANS = ["tile<loops=L0:L1;sizes=32:64>", "interchange<order=L1:L0>",
+         "skew<loop=L1;by=L0;factor=2>",
          "unroll-jam<loop=L0;factor=4>", "vectorize<loop=L1;lanes=8>", "scalar-replace<loop=L1>",
          "array-copy<array=A0;loop=L0;group=0>", "fuse<loops=L0:L1;shift=1;with=S1>",
          "distribute<loop=L0;keep-bodies=1;at=S0>", "split<loop=L1;around=L0t>", "align<loop=L0>",
