@@ -40,6 +40,7 @@ config.substitutions += [
     ("%clang", str(tools / "clang")),
     ("%flang", str(tools / "flang")),
     ("%opt", f"{tools / 'opt'} -load-pass-plugin=%plugin -weft-verify"),
+    ("%bare-opt", str(tools / "opt")),
     ("%plugin", config.plugin),
     ("%python", sys.executable),
 ]

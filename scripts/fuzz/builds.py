@@ -73,7 +73,7 @@ class Configuration:
         self._cc = [*tools.cc, f"-march={rng.choices(targets)[0]}",
                     f"-ffp-contract={rng.choice(('on', 'on', 'off'))}",
                     "-Wno-everything", *tools.cflags]
-        small_caches, wide = rng.random() < 0.5, rng.random() < 0.2
+        small_caches, wide = rng.random() < 0.5, rng.random() < 0.1
         self._weft = ["-weft-verify", "-weft-count=weft_runs"]
         if self.mode != "planner":
             self._weft.append("-weft-eager")
