@@ -22,8 +22,12 @@ static bool isAnchor(const Level &L, const Cut &C) {
 /// A cut at a tile needs a division until that tile's loop is entered, so it waits for then.
 Piece LoopEmitter::prepared(const Piece &P) const {
   Piece Result = P;
+  // A copy must write back exactly the cells of its pieces, so no cut may wait past it.
+  ArrayRef<Level> Outer = P.Levels;
+  for (const std::shared_ptr<const Copy> &C : P.Copies)
+    Outer = C->CopiesOut ? Outer.take_front(C->Depth) : Outer;
   if (all_of(P.Cuts, [&](const Cut &C) {
-        return C.Size == 1 || any_of(P.Levels, [&](const Level &L) { return isAnchor(L, C); });
+        return C.Size == 1 || any_of(Outer, [&](const Level &L) { return isAnchor(L, C); });
       })) {
     Result.Domain = P.Source->Domain;
     for (const Cut &C : P.Cuts)
