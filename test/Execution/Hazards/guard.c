@@ -68,9 +68,16 @@ PLAN("interchange") void stale_bound(int *n, int *other, int *a) {
     for (int j = 0; j < 30; j++) a[i * 64 + j + *n] += i;
 }
 
+// Only the first row is read, so the stride may be so large that the extent wraps around.
+PLAN("interchange") void add_some(long n, long from, unsigned *a, unsigned *b, const char *use) {
+  // CHECK: :[[@LINE+1]]:3: remark: interchanged
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < n; j++) a[i * n + j] += use[j] ? b[j * from + i] : 1;
+}
+
 int main(void) {
   long n = opaque(20), size = 20000;
-  unsigned *a = new_u(size, 1), *b = new_u(size, 2), *rows[20];
+  unsigned *a = new_u(size, 1), *rows[20];
 #define RUN(call) call, show_u(#call, a, size)
   RUN(update(n, n, n - 1, a));
   RUN(update(n, n, 0, a));
@@ -78,13 +85,13 @@ int main(void) {
   RUN(planes(n, 0, 1, a));
   RUN(planes(n, 0, 0, a));
   RUN(add(n, n, a, a + 1));
-  RUN(add(n, -n, a, a + n * n + n));
+  RUN(add(n, -1, a, a + n * n + 5));
+  RUN(add_some(opaque(17), (1L << 58) - 1, a + 1, a, (char[17]){1}));
   for (int i = 0; i < n; i++) rows[i] = a + i * (n - 1);
   RUN(by_rows(n, rows));
   RUN(narrow(opaque(140), a));
   char *wide = reserve(1UL << 34);
   for (long i = 0; i < 5; i++) protect(wide + 4L * (unsigned)(i * ((1 << 30) - 1)), 16, READ_WRITE);
-  protect(wide, 4096, READ_WRITE);
   RUN(wrapping(5, (1 << 30) - 1, a, (unsigned *)wide));
   RUN(far_offset(n, INT64_MAX - 5, a));
   RUN(in_bytes(n, 4 * n + 2, a));

@@ -10,7 +10,7 @@ typedef double Grid[W][W];
 PLAN("interchange") void backward(GRIDS) { INSIDE a[i][j] += a[i - 1][j + 1]; }
 
 // CHECK: :[[@LINE+1]]:{{.*}} did not interchange
-PLAN("interchange") void real_sum(GRIDS) { INSIDE a[0][0] += b[i][j]; }
+PLAN("interchange") void real_sum(GRIDS) { INSIDE a[0][i + j] += b[i][j]; }
 
 // CHECK: :[[@LINE+1]]:{{.*}} did not vectorize
 PLAN("vectorize<loop=L1;lanes=4>") void lanes(GRIDS) { INSIDE a[i][j] += a[i][j - 2]; }
@@ -18,6 +18,20 @@ PLAN("vectorize<loop=L1;lanes=4>") void lanes(GRIDS) { INSIDE a[i][j] += a[i][j 
 PLAN("vectorize<loop=L1;lanes=4>") void later_statement(GRIDS) {
   // CHECK: :[[@LINE+1]]:{{.*}} did not vectorize
   INSIDE a[i][j] += b[i][j - 2], b[i][j] *= 3;
+}
+
+PLAN("vectorize<loop=L1;lanes=4>") void later_read(GRIDS) {
+  // CHECK: :[[@LINE+1]]:{{.*}} did not vectorize
+  INSIDE a[i][j] = i + j, b[i][j] = a[i][j + 1];
+}
+
+// Exchanging the loops would first move the outer statement into a loop of its own.
+PLAN("interchange<order=L1:L0>") void imperfect(GRIDS) {
+  // CHECK: :[[@LINE+1]]:{{.*}} did not interchange
+  for (int i = 1; i < n; i++) {
+    b[0][i] = a[i - 1][3];
+    for (int j = 0; j < n; j++) a[i][j] += b[0][i];
+  }
 }
 
 PLAN("distribute<loop=L1>") void cycle(GRIDS) {
@@ -76,7 +90,7 @@ PLAN("scalar-replace") void reads_result(GRIDS) {
 int main(void) {
   void (*kernels[])(GRIDS) = {backward,    real_sum, lanes,      later_statement, cycle,
                               reads_ahead, crossing, sometimes,  twice,           stale_copy,
-                              read_first,  exchange, reads_result};
+                              read_first,  exchange, reads_result, later_read, imperfect};
   for (int k = 0; k < COUNT(kernels); k++) {
     double *a = new_d(W * W, 1), *b = new_d(W * W, 2);
     kernels[k](opaque(37), (void *)a, (void *)b);
