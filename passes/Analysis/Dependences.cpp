@@ -16,8 +16,9 @@ static void addDependences(const Statement &From, const Access &A, const Stateme
   DependenceKind Kind = !A.IsWrite  ? DependenceKind::Anti
                         : B.IsWrite ? DependenceKind::Output
                                     : DependenceKind::Flow;
-  bool IsReduction = &From == &To && From.Reduction && A.namesSameCell(*From.Write) &&
-                     B.namesSameCell(*From.Write);
+  bool IsReduction =
+      (&From == &To ? From.Reduction != nullptr : areSameExtremum(From.Reduction, To.Reduction)) &&
+      A.namesSameCell(*From.Write) && B.namesSameCell(*To.Write);
   // An update reads and writes one cell, so its dependences come in threes with the same pairs.
   size_t End = List.size(), Begin = End;
   while (Begin > 0 && List[Begin - 1].From == &From && List[Begin - 1].To == &To)

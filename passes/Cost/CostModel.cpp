@@ -220,8 +220,9 @@ Price CostModel::priceLoop(Pieces Text) const {
 }
 
 double CostModel::cycles(Pieces Text, unsigned Depth) const {
+  // Loops inside one outer loop are priced together, so that the data they share counts once.
   double Total = 0;
-  for (Pieces Loop : childrenAt(Text, Depth))
+  for (Pieces Loop : childrenAt(Text, Depth ? Depth - 1 : 0))
     Total += priceLoop(Loop).total();
   return Total;
 }

@@ -84,16 +84,26 @@ static const Expr *findReduction(const Statement &S) {
   if (!IsFused && !IsDifference && !isa<MinMaxIntrinsic>(I) &&
       !(I.isAssociative() && I.isCommutative()))
     return nullptr;
-  // The old value must be an operand of that operation, and of nothing else.
-  auto IsOld = [&](const Expr *E) { return E && E->Read && E->Read->namesSameCell(*S.Write); };
-  unsigned Uses = IsOld(S.Predicate);
-  forEachNode(S.roots(),
-              [&](const Expr &E) { Uses += count_if(E.Operands, IsOld) + IsOld(E.Guard); });
-  ArrayRef<const Expr *> Operands = S.Value->Operands;
-  return Uses == 1 &&
-                 any_of(Operands.slice(IsFused ? 2 : 0, IsFused || IsDifference ? 1 : 2), IsOld)
-             ? S.Value
-             : nullptr;
+  // The old value must be an operand of that operation, and of nothing else. It may lie at the
+  // end of a chain of minima or maxima.
+  DenseMap<const Expr *, unsigned> Uses;
+  ++Uses[S.Predicate];
+  forEachNode(S.roots(), [&](const Expr &E) {
+    ++Uses[E.Guard];
+    for (const Expr *Operand : E.Operands)
+      ++Uses[Operand];
+  });
+  auto IsOld = [&](const Expr *E) { return E->Read && E->Read->namesSameCell(*S.Write); };
+  if (count_if(Uses, [&](const auto &Entry) { return Entry.first && IsOld(Entry.first); }) != 1)
+    return nullptr;
+  SmallVector<const Expr *> Work(
+      ArrayRef(S.Value->Operands).slice(IsFused ? 2 : 0, IsFused || IsDifference ? 1 : 2));
+  while (!Work.empty())
+    if (const Expr *E = Work.pop_back_val(); Uses[E] == 1 && IsOld(E))
+      return S.Value;
+    else if (Uses[E] == 1 && areSameExtremum(E, S.Value))
+      append_range(Work, ArrayRef(E->Operands).take_front(2));
+  return nullptr;
 }
 
 static void finish(Nest &N, Statement &S) {
@@ -118,7 +128,7 @@ void placeAccumulators(Nest &N) {
         erase_if(N.Statements, isCopyToItself);
       }
     }
-  }
+}
 
 void finishStatements(Nest &N) {
   erase_if(N.Statements, [](const Statement &S) { return isEmpty(S.Domain); });

@@ -2,6 +2,7 @@
 #include "weft/Model/Nest.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
 
@@ -90,6 +91,14 @@ void forEachNode(ArrayRef<const Expr *> Roots, function_ref<void(const Expr &)> 
   };
   for (const Expr *Root : Roots)
     Walk(Walk, Root);
+}
+
+bool areSameExtremum(const Expr *A, const Expr *B) {
+  auto KindOf = [](const Expr *E) {
+    const auto *Call = E && E->Kind == Expr::Op ? dyn_cast<MinMaxIntrinsic>(E->Source) : nullptr;
+    return Call ? Call->getCalledFunction() : nullptr;
+  };
+  return KindOf(A) && KindOf(A) == KindOf(B);
 }
 
 bool needsGuard(const Instruction &I) { return !isSafeToSpeculativelyExecute(&I); }

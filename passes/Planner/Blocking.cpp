@@ -11,7 +11,7 @@ constexpr size_t MaxAlignedPieces = 16, MaxAlignedLinks = 220, MaxAlignedDepth =
 
 /// Tiles a band whose outermost loop sweeps the same data again and again. The tiles of the
 /// outermost space loop come last, so that each finds most of its rows in the cache.
-Choice Search::tryTimeTiles(const Plan &Band, unsigned Depth) {
+Choice Search::tryTimeTiles(const Plan &Band, unsigned Depth, const BandFacts &Facts) {
   const Piece &Deepest = deepestOf(Band.Text);
   unsigned Count = sharedDepth(Band.Text) - Depth;
   std::vector<std::string> Names = namesOf(Deepest, to_vector(seq(Depth, Depth + Count)));
@@ -20,17 +20,19 @@ Choice Search::tryTimeTiles(const Plan &Band, unsigned Depth) {
   Choice Best;
   unsigned BestInside = 0;
   for (int64_t Steps : {16, 8, 4})
-    for (int64_t Height : {16, 32}) {
+    for (int64_t Height : {32, 16}) {
       // Rows stay whole, since prefetching needs long runs; a single row is cut to fit L1.
       std::vector<int64_t> Shape(Count, Height);
       Shape.front() = Steps;
-      Shape[1] = Count > 3 || !HasRows ? 2 : 4;
+      // A sweep in place needs enough rows to fill the lanes and hide its recurrence.
+      bool IsInPlace = Facts.back().Recurs && Band.Text.size() == 1;
+      Shape[1] = Count > 3 || !HasRows ? 2 : IsInPlace ? 32 : 4;
       if (HasRows)
         Shape.back() = Count > 2 ? 1
                                  : std::max<int64_t>(8, Context.Core.L1Bytes / 4 /
                                                             widestBytes(Context.N, Band.Text));
       Plan Tiled = Band;
-      if ((Count < 3 + HasRows && Height != 16) || !attempt(Tiled, {StepKind::Tile, Names, Shape}))
+      if ((Count < 3 + HasRows && Height != 32) || !attempt(Tiled, {StepKind::Tile, Names, Shape}))
         continue;
       unsigned Inside = Depth + deepestOf(Tiled.Text).depth() - Deepest.depth();
       if (Inside > Depth + 1 &&
@@ -123,6 +125,24 @@ Choice Search::trySinking(const Plan &Band, unsigned Depth, const BandFacts &Fac
   return priced(improveChildren(Strips, Depth + 2).Candidate, Depth);
 }
 
+/// A table that is filled diagonal by diagonal can often be filled row by row, from the last up.
+Choice Search::tryRows(const Plan &P, unsigned Depth) {
+  const Piece &Deepest = deepestOf(P.Text);
+  ArrayRef<Subscript> Cell = Deepest.Source->Write->Subscripts;
+  if (sharedDepth(P.Text) < Depth + 2 || Cell.size() < 2)
+    return {};
+  const Linear &Row = Cell.end()[-2].Row, &Column = Cell.back().Row;
+  if (Column.plus(Row, -1).Coef != Deepest.Levels[Depth].Value.Row.Coef)
+    return {};
+  std::vector<std::string> Names = namesOf(Deepest, {Depth, Depth + 1});
+  Plan ByRows = P;
+  if ((Column.Coef != Deepest.Levels[Depth + 1].Value.Row.Coef &&
+       !attempt(ByRows, {StepKind::Skew, {Names[1]}, {1}, Names[0]})) ||
+      !attempt(ByRows, {StepKind::Skew, {Names[0]}, {-1}, Names[1]}) || !isLegal(ByRows, Depth))
+    return {};
+  return priced(improveSequence(ByRows, Depth + 1).Candidate, Depth);
+}
+
 Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) {
   const Piece &Deepest = deepestOf(P.Text);
   unsigned Height = Deepest.depth() - Depth;
@@ -154,7 +174,7 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
     Facts = findBandFacts(Band.Text, Depth, linksWithin(Band.Text, Depth, Context.Deps));
   }
   if (IsTimeLoop)
-    return tryTimeTiles(Band, Depth);
+    return tryTimeTiles(Band, Depth, Facts);
 
   // With no third loop to reuse a block along, a strip of whole rows reads memory best.
   if (Height == 2 && !(Facts[Depth].Carries && Facts.back().Carries))

@@ -91,7 +91,7 @@ Choice Search::tryFusing(const Plan &P, unsigned Depth) {
     append_range(Result.Text, Part.Text);
     append_range(Result.Steps, Part.Steps);
   }
-  return priced(std::move(Result), Depth ? Depth - 1 : 0);
+  return priced(std::move(Result), Depth);
 }
 
 } // namespace weft

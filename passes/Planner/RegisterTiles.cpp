@@ -23,6 +23,7 @@ private:
     unsigned Stream, Lanes, Jammed;
     /// The loop that the stream is skewed by, so that its rows can run side by side.
     unsigned SkewedBy = None;
+    int64_t SkewFactor = 1;
   };
   struct Shape {
     int64_t Vectors = 1, Rows = 1, Window = 1;
@@ -81,6 +82,10 @@ std::vector<TileSearch::Assignment> TileSearch::findAssignments() const {
   };
 
   std::vector<Assignment> Found;
+  // A row that reads ahead in the row above must trail it by two.
+  if (unsigned Last = First.depth() - 1;
+      Last == Depth + 1 && Facts[Last].RunsBackward && Facts[Last].Recurs)
+    Found = {{Last, Depth, None, Depth, 2}, {Last, None, Depth, Depth, 2}};
   for (unsigned Stream : reverse(Loops))
     for (unsigned Across : OrNone)
       for (unsigned Jammed : OrNone) {
@@ -273,7 +278,8 @@ Choice TileSearch::build(const Assignment &A, const Shape &S, Blocks B) const {
           : std::min(S.Vectors * Lanes,
                      int64_t(PowerOf2Ceil(uint64_t(std::min(Limits[A.Lanes], 1024.0)))));
   if ((A.SkewedBy != None &&
-       !Owner.attempt(P, {StepKind::Skew, names(A.Stream), {1}, names(A.SkewedBy).front()})) ||
+       !Owner.attempt(
+           P, {StepKind::Skew, names(A.Stream), {A.SkewFactor}, names(A.SkewedBy).front()})) ||
       !arrangeLoops(P, A, S, B) || !Jam(StepKind::UnrollJam, A.Stream, S.Window) ||
       !Jam(StepKind::UnrollJam, A.Jammed, S.Rows) || !Jam(StepKind::Vectorize, A.Lanes, Width))
     return {};

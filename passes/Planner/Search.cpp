@@ -93,11 +93,8 @@ Choice Search::improveChildren(const Plan &P, unsigned Depth) {
 
 Choice Search::improveSequence(const Plan &P, unsigned Depth) {
   Choice Best = improveChildren(P, Depth);
-  if (childrenAt(P.Text, Depth).size() > 1 && isMemoryBound(Best.Candidate, Depth)) {
-    // Priced as one loop, so that both sides see the same reuse between the parts.
-    Best = priced(std::move(Best.Candidate), Depth ? Depth - 1 : 0);
+  if (childrenAt(P.Text, Depth).size() > 1 && isMemoryBound(Best.Candidate, Depth))
     Best.keepBetter(tryFusing(P, Depth));
-  }
   return Best;
 }
 
@@ -177,8 +174,10 @@ Choice Search::improveLoop(const Plan &P, unsigned Depth) {
   if (!IsSettled && any_of(P.Text, [&](const Piece &X) { return X.depth() > Depth + 1; }) &&
       (P.Text.size() > 1 || Best.Candidate.Steps.size() == P.Steps.size()))
     Best.keepBetter(priced(improveSequence(P, Depth + 1).Candidate, Depth));
-  if (!IsCovered && !Links.empty())
+  if (!IsCovered && !Links.empty()) {
     Best.keepBetter(tryBlocking(P, Depth, Links));
+    Best.keepBetter(tryRows(P, Depth));
+  }
   return Best;
 }
 

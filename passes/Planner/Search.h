@@ -77,9 +77,10 @@ private:
 
   // Blocking.cpp
   Choice tryBlocking(const Plan &P, unsigned Depth, llvm::ArrayRef<Link> Links);
-  Choice tryTimeTiles(const Plan &Band, unsigned Depth);
+  Choice tryTimeTiles(const Plan &Band, unsigned Depth, const BandFacts &Facts);
   Choice trySplitting(const Plan &Band, unsigned Depth, unsigned Pivot, int64_t Size,
                       const BandFacts &Facts);
+  Choice tryRows(const Plan &P, unsigned Depth);
   Choice trySinking(const Plan &Band, unsigned Depth, const BandFacts &Facts);
 
   // RegisterTiles.cpp

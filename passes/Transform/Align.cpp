@@ -149,6 +149,8 @@ MaybeRefusal align(const Target &T) {
   Refusal NoBand{"Dependence", "no skew or shift makes loop " + T.Request.Loops.front() +
                                    " and those inside it tileable"};
   std::vector<Link> Links = linksWithin(Loop.Text, Loop.Depth, T.Context.Deps);
+  // Maxima that several statements take into one cell may come in any order.
+  erase_if(Links, [](const Link &L) { return L.Source->IsReduction && L.From != L.To; });
   isl::multi_union_pw_aff Band = findBand(N, Loop.Text, Links);
 
   // Each new loop takes the name of the innermost source loop that it brings in.

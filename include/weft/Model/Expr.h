@@ -68,6 +68,9 @@ private:
 /// Visits each node under \p Roots once, guards and computed addresses included, operands first.
 void forEachNode(llvm::ArrayRef<const Expr *> Roots, llvm::function_ref<void(const Expr &)> Visit);
 
+/// Whether both are the same integer minimum or maximum; either may be null.
+bool areSameExtremum(const Expr *A, const Expr *B);
+
 /// Whether \p I must not run where the original program skips it.
 bool needsGuard(const llvm::Instruction &I);
 
