@@ -30,8 +30,10 @@ add_library(Weft MODULE
   Model/Conditions.cpp
   Model/Delinearize.cpp
   Model/Expr.cpp
+  Model/Instructions.cpp
   Model/Integers.cpp
   Model/Nest.cpp
+  Model/Phis.cpp
   Model/Regions.cpp
   Model/Scalars.cpp
   Model/Scratch.cpp
@@ -41,6 +43,7 @@ add_library(Weft MODULE
   Model/TraceControl.cpp
   Model/TraceInstructions.cpp
   Model/TraceLoops.cpp
+  Model/TraceTables.cpp
   Plan/Families.cpp
   Plan/Frame.cpp
   Plan/KeptCells.cpp

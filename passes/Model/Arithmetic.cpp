@@ -81,7 +81,10 @@ std::optional<Integer> Integers::evaluateArithmetic(Operator &Op, unsigned Bits)
       // The range of data is not known ahead, and a truth value's is the wrong one.
       if (has(A.Value, Symbol::Opaque) || (First->getType()->isIntegerTy(1) && !Left))
         return std::nullopt;
+      size_t Earlier = A.Needs.size();
       A = exact(First, false);
+      if (A.Needs.size() > Earlier)
+        A.Needs.back().IsForHighBits = true;
     }
     return Integer{A.Value, true, true, A.Needs};
   }
@@ -91,6 +94,10 @@ std::optional<Integer> Integers::evaluateArithmetic(Operator &Op, unsigned Bits)
       return transformOptional(evaluateDivision(A, 2, false, true), [](const Integer &X) {
         return Integer{X.Value, false, true, X.Needs};
       });
+    // LLVM widens `for (k = -r; ...)` with zeros, and then uses only the low bits.
+    auto IsSpent = [&](const RangeNeed &Need) { return Need.IsForHighBits && Need.Bits >= Bits; };
+    if (Trunc && Trunc->getNoWrapKind() == 0)
+      erase_if(A.Needs, IsSpent);
     return Integer{A.Value, A.IsSigned && Trunc && Trunc->hasNoSignedWrap(),
                    A.IsUnsigned && Trunc && Trunc->hasNoUnsignedWrap(), A.Needs};
   }

@@ -1,4 +1,5 @@
 #include "weft/Model/Build.h"
+#include "Instructions.h"
 #include "Stages.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
@@ -54,6 +55,8 @@ static MaybeRefusal runStages(Nest &N, Loop &First, Loop &Last, const FunctionFa
 
 OrRefusal<std::unique_ptr<Nest>> buildNest(Loop &First, Loop &Last, const FunctionFacts &Facts,
                                            uint64_t IslQuota) {
+  if (MaybeRefusal Reason = prescan(First, Facts))
+    return *Reason;
   auto N = std::make_unique<Nest>(IslQuota);
   N->Where.Loops = {&First};
   MaybeRefusal Reason = runStages(*N, First, Last, Facts);

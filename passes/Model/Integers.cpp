@@ -118,6 +118,8 @@ Integer Integers::exact(Value *V, bool IsSigned) {
 }
 
 Integer Integers::exact(Integer X, unsigned Bits, bool IsSigned) {
+  for (RangeNeed &Need : X.Needs)
+    Need.IsForHighBits = false;
   if (IsSigned ? X.IsSigned : X.IsUnsigned)
     return X;
   std::optional<int64_t> Constant = X.Value.wrapped(Bits).asConstant();
@@ -163,7 +165,9 @@ std::optional<Integer> Integers::evaluate(Value *V) {
   if (auto *GEP = dyn_cast<GEPOperator>(V))
     return evaluateAddress(*GEP);
   if (auto *Phi = dyn_cast<PHINode>(V))
-    return isInside(V) ? evaluatePhi(*Phi) : evaluateOuterCounter(*Phi);
+    return isInside(V)                            ? evaluatePhi(*Phi)
+           : Loops.isLoopHeader(Phi->getParent()) ? evaluateOuterCounter(*Phi)
+                                                  : evaluateEarlierMerge(*Phi);
   if (auto *Call = dyn_cast<MinMaxIntrinsic>(V))
     return evaluateExtremum(*Call);
   if (auto *Select = dyn_cast<SelectInst>(V))
@@ -231,71 +235,6 @@ std::optional<Integer> Integers::evaluateSelect(SelectInst &Select) {
                  true, false, A.Needs};
   Result.addNeeds(B);
   return Result;
-}
-
-std::optional<Integer> Integers::evaluatePhi(PHINode &Phi) {
-  // A bound may be asked for before the walk reaches the inner loop that reloads it. The walk
-  // checks this guess when it gets there.
-  if (const Loop *L = Loops.getLoopFor(Phi.getParent()); L && L->getHeader() == Phi.getParent()) {
-    if (!L->getLoopPredecessor() || Learned.Irregular.contains(&Phi) || !looksInvariant(&Phi, *L))
-      return std::nullopt;
-    return of(Phi.getIncomingValueForBlock(L->getLoopPredecessor()));
-  }
-  std::optional<Integer> Result;
-  for (Value *Incoming : LiveIncoming(Phi)) {
-    Integer X = of(Incoming);
-    if (Result && X.Value != Result->Value)
-      return std::nullopt;
-    if (!Result)
-      Result = X;
-    Result->IsSigned &= X.IsSigned;
-    Result->IsUnsigned &= X.IsUnsigned;
-    Result->addNeeds(X);
-  }
-  return Result;
-}
-
-/// Relates the counters of an enclosing loop that the model leaves out, such as k and k + 1.
-std::optional<Integer> Integers::evaluateOuterCounter(PHINode &Phi) {
-  auto StartAndStep = [](PHINode &P) -> std::optional<std::pair<int64_t, int64_t>> {
-    BinaryOperator *Next = nullptr;
-    Value *Start = nullptr, *Step = nullptr;
-    if (!isModelled(P.getType()) || !matchSimpleRecurrence(&P, Next, Start, Step) ||
-        Next->getOpcode() != Instruction::Add || !isa<ConstantInt>(Start) ||
-        !isa<ConstantInt>(Step))
-      return std::nullopt;
-    return std::pair(cast<ConstantInt>(Start)->getSExtValue(),
-                     cast<ConstantInt>(Step)->getSExtValue());
-  };
-  auto Own = StartAndStep(Phi);
-  if (!Own || !Loops.isLoopHeader(Phi.getParent()))
-    return std::nullopt;
-  for (PHINode &Other : Phi.getParent()->phis())
-    if (auto Its = StartAndStep(Other);
-        Its && Its->second == Own->second && Other.getType()->isIntegerTy(64)) {
-      if (&Other == &Phi)
-        break;
-      return Integer{of(&Other).Value + Own->first - Its->first};
-    }
-  return std::nullopt;
-}
-
-bool Integers::looksInvariant(Value *V, const Loop &L) const {
-  SmallPtrSet<Value *, 16> Seen;
-  // Each value, and whether it is reached from V through phis alone.
-  SmallVector<std::pair<Value *, bool>> Work{{V, true}};
-  while (!Work.empty()) {
-    auto [Next, IsCopy] = Work.pop_back_val();
-    auto *I = dyn_cast<Instruction>(Next);
-    if (!I || !L.contains(I))
-      continue;
-    if ((isa<PHINode>(I) && !IsCopy) || isa<CallBase>(I) || Learned.Unhoistable.contains(I))
-      return false;
-    if (Seen.insert(I).second)
-      for (Value *Operand : I->operands())
-        Work.emplace_back(Operand, isa<PHINode>(I));
-  }
-  return true;
 }
 
 const Expr *Integers::hoist(LoadInst &Load) {

@@ -7,15 +7,22 @@
 #define WEFT_MODEL_INTEGERS_H
 
 #include "weft/Model/Nest.h"
+#include "llvm/IR/Dominators.h"
 #include "llvm/IR/Instructions.h"
 #include <set>
 
 namespace weft {
 
+/// Whether the equalities that hold throughout \p Domain make \p A and \p B the same.
+bool areEqualIn(const Poly &A, const Poly &B, const isl::set &Domain);
+
 struct RangeNeed {
   Poly Value;
   unsigned Bits;
   bool IsSigned;
+  /// It comes from a widening that only sums and products have used, so the low bits do not need
+  /// it.
+  bool IsForHighBits = false;
   bool operator==(const RangeNeed &) const = default;
 };
 
@@ -47,8 +54,9 @@ class Integers {
 public:
   Integers(Nest &N, unsigned Dimensions, Lessons &Learned,
            const llvm::SmallPtrSetImpl<const llvm::BasicBlock *> &Inside,
-           const llvm::LoopInfo &Loops)
-      : N(N), Dimensions(Dimensions), Learned(Learned), Inside(Inside), Loops(Loops) {}
+           const llvm::LoopInfo &Loops, const llvm::DominatorTree &Dominators)
+      : N(N), Dimensions(Dimensions), Learned(Learned), Inside(Inside), Loops(Loops),
+        Dominators(Dominators) {}
 
   static bool isModelled(llvm::Type *T);
   Integer of(llvm::Value *V);
@@ -84,8 +92,9 @@ public:
   isl::pw_aff toFunction(const Poly &Affine) const;
   Poly derived(const isl::pw_aff &Function);
 
-  /// Gives the values that can reach a phi which the walk has passed.
-  std::function<llvm::SmallVector<llvm::Value *>(llvm::PHINode &)> LiveIncoming;
+  /// The values that can reach a phi, each with its iterations if the walk has passed the phi.
+  using Arrivals = llvm::SmallVector<std::pair<llvm::Value *, isl::set>>;
+  std::function<Arrivals(llvm::PHINode &)> LiveIncoming;
   /// Gives the set where a condition holds, if that is affine with no more assumptions.
   std::function<isl::set(llvm::Value *)> TruthOf;
   /// The loop that each counter counts.
@@ -106,6 +115,8 @@ private:
   std::optional<Integer> evaluateExtremum(llvm::MinMaxIntrinsic &Call);
   std::optional<Integer> evaluateSelect(llvm::SelectInst &Select);
   std::optional<Integer> evaluatePhi(llvm::PHINode &Phi);
+  std::optional<Integer> evaluateMerge(const Arrivals &Paths);
+  std::optional<Integer> evaluateEarlierMerge(llvm::PHINode &Phi);
   std::optional<Integer> evaluateOuterCounter(llvm::PHINode &Phi);
   std::optional<Poly> divideExactly(const Poly &P, int64_t Divisor);
   const Expr *hoist(llvm::LoadInst &Load);
@@ -117,6 +128,7 @@ private:
   Lessons &Learned;
   const llvm::SmallPtrSetImpl<const llvm::BasicBlock *> &Inside;
   const llvm::LoopInfo &Loops;
+  const llvm::DominatorTree &Dominators;
   llvm::DenseMap<const llvm::Value *, Integer> Known;
   llvm::SmallPtrSet<const llvm::Value *, 16> InProgress;
   std::map<std::pair<Poly, llvm::Type *>, const Expr *> EarlierLoads;

@@ -2,6 +2,7 @@
 //
 // LICM and GVN keep `c[i][j]` or `a[j - 1]` in a phi. Where memory provably still holds such a
 // value, it becomes a load of that cell again. Any other becomes a private variable.
+#include "Integers.h"
 #include "Stages.h"
 
 using namespace llvm;
@@ -52,6 +53,12 @@ static std::optional<std::vector<Subscript>> substituted(const Nest &N, const Re
   return Result;
 }
 
+static bool areEqualIn(ArrayRef<Subscript> A, ArrayRef<Subscript> B, const isl::set &Domain) {
+  return all_of(zip(A, B), [&](const auto &Pair) {
+    return areEqualIn(std::get<0>(Pair).poly(), std::get<1>(Pair).poly(), Domain);
+  });
+}
+
 static bool isInvariantIn(const Ref &R, const TraceLoop &Loop) {
   return all_of(R.Subscripts,
                 [&](const Subscript &S) { return S.Row.Coef[Loop.Model->Depth] == 0; });
@@ -85,7 +92,8 @@ const Ref *ScalarResolver::findCarriedHome(const PendingValue &Phi) {
     auto Previous = substituted(N, *Home, Counter, Poly::symbol(Counter) - 1);
     auto First = substituted(N, *Home, Counter, Loop.Start - 1);
     for (const Ref *Initial : homesAt(Phi.Values[0], Entry))
-      if (Initial->Target == Home->Target && First == Initial->Subscripts)
+      if (Initial->Target == Home->Target && First &&
+          areEqualIn(*First, Initial->Subscripts, Loop.Before.Block->Domain))
         return &copyOf(*Home, *Previous, Phi.Where);
 
     // The first iteration overwrites the cell unread, so the initial value can be put there.
@@ -111,19 +119,25 @@ const Ref *ScalarResolver::findExitHome(const PendingValue &Exit) {
 }
 
 const Ref *ScalarResolver::findMergeHome(const PendingValue &Merge) {
-  RefList Common;
-  for (auto [Index, Edge] : enumerate(Merge.Edges)) {
-    if (findHome(Merge.Values[Index]); !T.Homes.contains(Merge.Values[Index]))
+  SmallVector<RefList> Homes;
+  for (auto [Value, Edge] : zip(Merge.Values, Merge.Edges)) {
+    if (findHome(Value); !T.Homes.contains(Value))
       return nullptr;
-    RefList Here = homesAt(Merge.Values[Index], {T.subset(Edge.From, Edge.Domain), Merge.Where.At});
-    if (Index == 0)
-      Common = Here;
-    erase_if(Common, [&](const Ref *A) {
-      return none_of(Here, [&](const Ref *B) { return A->namesSameCell(*B); });
-    });
+    Homes.push_back(homesAt(Value, {T.subset(Edge.From, Edge.Domain), Merge.Where.At}));
   }
-  return Common.empty() ? nullptr
-                        : &copyOf(*Common.front(), Common.front()->Subscripts, Merge.Where);
+  // A path that only j = 0 takes may call the cell `a[i][0]`.
+  auto HoldsValue = [&](const Ref *Cell) {
+    return all_of(zip(Homes, Merge.Edges), [&](const auto &Path) {
+      return any_of(std::get<0>(Path), [&](const Ref *Own) {
+        return Own->Target == Cell->Target &&
+               areEqualIn(Own->Subscripts, Cell->Subscripts, std::get<1>(Path).Domain);
+      });
+    });
+  };
+  for (const RefList &Candidates : Homes)
+    if (const auto *Cell = find_if(Candidates, HoldsValue); Cell != Candidates.end())
+      return &copyOf(**Cell, (*Cell)->Subscripts, Merge.Where);
+  return nullptr;
 }
 
 void ScalarResolver::findHome(const Expr *Value) {

@@ -31,6 +31,7 @@ private:
     return P.termsWith([&](SymbolId Id) { return N.Symbols[Id].Kind == Kind; });
   }
   bool isWritten(const Ref &Table) const;
+  bool isSurelyRead(const Poly &Base, const Poly &Place, Type *Entry, const isl::set &Domain) const;
   bool addThroughTable(Ref &R);
   void add(Ref &R, const Poly &Base, const std::optional<RowTable> &Rows, Poly Offset, Poly Row);
   MaybeRefusal shape(Group &G);
@@ -48,6 +49,23 @@ bool ShapeFinder::isWritten(const Ref &Table) const {
     return Other.Stored && termsOfKind(Other.Address, Symbol::Pointer) ==
                                termsOfKind(Table.Address, Symbol::Pointer);
   });
+}
+
+/// Whether the nest reads, whatever the data, each entry that \p Place names in \p Domain.
+/// Only then may the guard read them too.
+bool ShapeFinder::isSurelyRead(const Poly &Base, const Poly &Place, Type *Entry,
+                               const isl::set &Domain) const {
+  auto IsPlain = [&](const Poly &P) {
+    return hasSmallCoefficients(P) && P == termsOfKind(P, Symbol::Counter) +
+                                               termsOfKind(P, Symbol::Parameter) + P.constantTerm();
+  };
+  if (!IsPlain(Place))
+    return false;
+  isl::set Unread = valuesOf(Domain.intersect_params(N.Context), Place);
+  for (const Ref &Other : T.Refs)
+    if (Other.Type == Entry && Other.Where.Block->IsExact && IsPlain(Other.Address - Base))
+      Unread = Unread.subtract(valuesOf(Other.Where.Block->Domain, Other.Address - Base));
+  return isEmpty(Unread);
 }
 
 void ShapeFinder::add(Ref &R, const Poly &Base, const std::optional<RowTable> &Rows, Poly Offset,
@@ -79,8 +97,9 @@ bool ShapeFinder::addThroughTable(Ref &R) {
   if (Entry == T.LoadedSymbols.end() || Picked != Scale * Poly::symbol(Id) ||
       Scale.mentions(IsNotParameter))
     return false;
-  Ref &Table = *Entry->second;
-  Poly TableBase = termsOfKind(Table.Address, Symbol::Pointer), Place = Table.Address - TableBase;
+  const auto &[Address, Loads] = Entry->second;
+  const Ref &Table = *Loads.front();
+  Poly TableBase = termsOfKind(Address, Symbol::Pointer), Place = Address - TableBase;
   Poly Moving = termsOfKind(Place, Symbol::Counter), Offset = R.Address - Picked - Base;
   bool IsPointer = Table.Type->isPointerTy();
   // A table with one entry for each access would cost as much to inspect as the nest does to run.
@@ -88,7 +107,10 @@ bool ShapeFinder::addThroughTable(Ref &R) {
                   (IsPointer || !termsOfKind(Offset, Symbol::Counter).isZero());
   if (!IsReused || Moving.degree() != 1 || TableBase.terms().size() != 1 ||
       (Place - Moving).mentions(IsNotParameter) || Base.terms().size() != (IsPointer ? 0 : 1) ||
-      !Table.Where.Block->IsExact || isWritten(Table) || Moving.content() < N.bytesOf(Table.Type))
+      isWritten(Table) || Moving.content() < N.bytesOf(Table.Type))
+    return false;
+  if ((Loads.size() > 1 || !Table.Where.Block->IsExact) &&
+      !isSurelyRead(TableBase, Place, Table.Type, R.Where.Block->Domain))
     return false;
 
   int64_t Stride = Moving.content(), Constant = Place.constantTerm();
@@ -97,7 +119,8 @@ bool ShapeFinder::addThroughTable(Ref &R) {
     if (Symbols.size() == 1 && !IsNotParameter(Symbols[0]) && Coefficient % Stride == 0)
       Row = Row + Poly(Symbols, Coefficient / Stride);
   Poly Rest = Place - Row * Stride;
-  Table.IsFixed = true;
+  for (Ref *Load : Loads)
+    Load->IsFixed = true;
   add(R, Base, RowTable{TableBase + Rest, Stride, Table.Type, N.Symbols[Id].IsUnsigned, Scale},
       Offset, Row);
   return true;

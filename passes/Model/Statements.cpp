@@ -16,6 +16,8 @@ public:
 
 private:
   Statement build(const Ref &Store);
+  MaybeRefusal orderEffects();
+  const Ref &keep(const Expr *Value);
   const Expr *lower(const Expr *Root);
   const Expr *lowerPending(const Expr *Value);
   const Expr *read(const Ref &From, const TraceBlock *Block);
@@ -31,6 +33,7 @@ private:
   /// The stores that keep values in variables.
   DenseMap<const Expr *, const Ref *> Kept;
   SmallPtrSet<const Expr *, 8> EffectsDone;
+  Array *Chain = nullptr;
 
   /// The statement being built.
   /// \{
@@ -95,12 +98,37 @@ const Expr *StatementBuilder::read(const Ref &From, const TraceBlock *Block) {
   return N.Exprs.load(accessOf(From, false, Block, Guard && !Block->IsExact), Guard);
 }
 
-const Expr *StatementBuilder::readKept(const Expr *Value) {
+const Ref &StatementBuilder::keep(const Expr *Value) {
   const PendingValue &P = T.Pending[Value->Tag];
   if (!Kept.contains(Value))
     Kept[Value] =
         &T.addVariableRef(N, T.addVariable(N, P.Where, Value->Type, P.Source), P.Where, Value);
-  return read(*Kept[Value], P.Where.Block);
+  return *Kept[Value];
+}
+
+const Expr *StatementBuilder::readKept(const Expr *Value) {
+  return read(keep(Value), T.Pending[Value->Tag].Where.Block);
+}
+
+/// Passes each call's result to the next call through one variable, which it reads and ignores.
+/// The dependences then keep the calls in order, and leave the other statements free.
+MaybeRefusal StatementBuilder::orderEffects() {
+  const PendingValue &First = T.Pending[T.Effects.front()->Tag];
+  Type *Result = First.Source->getType();
+  Place Start{&T.Blocks.front(), 0};
+  Chain = &T.addVariable(N, Start, Result, First.Source);
+  T.addVariableRef(N, *Chain, Start, N.Exprs.external(Constant::getNullValue(Result)));
+  for (const Expr *Call : T.Effects) {
+    const PendingValue &P = T.Pending[Call->Tag];
+    if (Call->Type != Result)
+      return Refusal{"Call",
+                     "math calls of two precisions may set errno, so their order matters; compile "
+                     "with -fno-math-errno",
+                     P.Source->getDebugLoc()};
+    keep(Call);
+    T.addVariableRef(N, *Chain, T.justAfter(P.Where), Call);
+  }
+  return std::nullopt;
 }
 
 const Expr *StatementBuilder::lowerPending(const Expr *Value) {
@@ -112,7 +140,8 @@ const Expr *StatementBuilder::lowerPending(const Expr *Value) {
     return read(*P.Read, P.Where.Block);
   }
   if (P.Kind == PendingValue::Placed) {
-    if (!IsKeeper && P.Where.Block->Loop != Store->Where.Block->Loop)
+    bool IsChained = Chain && is_contained(T.Effects, Value);
+    if (!IsKeeper && (IsChained || P.Where.Block->Loop != Store->Where.Block->Loop))
       return readKept(Value);
     Expr Node = *P.Values[0];
     for (const Expr *&Operand : Node.Operands)
@@ -120,7 +149,13 @@ const Expr *StatementBuilder::lowerPending(const Expr *Value) {
     Node.Guard = needsGuard(*P.Source) ? guardOf(P.Where.Block) : nullptr;
     if (is_contained(T.Effects, Value) && P.Where.Block == Store->Where.Block)
       EffectsDone.insert(Value);
-    return N.Exprs.get(std::move(Node));
+    const Expr *Result = N.Exprs.get(std::move(Node));
+    if (!IsChained)
+      return Result;
+    const Expr *Always = N.Exprs.external(ConstantInt::getTrue(Value->Type->getContext()));
+    const Expr *Earlier = read(T.addVariableRef(N, *Chain, P.Where), P.Where.Block);
+    return N.Exprs.get(
+        {.Kind = Expr::Select, .Type = Value->Type, .Operands = {Always, Result, Earlier}});
   }
   const Expr *Result = lower(P.Values.back());
   for (size_t I = P.Values.size() - 1; I-- > 0;) {
@@ -190,13 +225,12 @@ MaybeRefusal StatementBuilder::run() {
       if (T.Refs[Next].Stored)
         Built.emplace_back(T.Refs[Next].Where.At, build(T.Refs[Next]));
   };
+  if (MaybeRefusal Reason = T.OrdersEffects ? orderEffects() : std::nullopt)
+    return Reason;
   BuildNewStores();
   for (const Expr *Call : T.Effects)
-    if (!EffectsDone.contains(Call) && !Kept.contains(Call)) {
-      const PendingValue &P = T.Pending[Call->Tag];
-      Kept[Call] =
-          &T.addVariableRef(N, T.addVariable(N, P.Where, Call->Type, P.Source), P.Where, Call);
-    }
+    if (!EffectsDone.contains(Call))
+      keep(Call);
   BuildNewStores();
   if (Built.size() > MaxStatements)
     return limitRefusal("statements", MaxStatements);

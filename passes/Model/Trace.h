@@ -113,16 +113,25 @@ struct PendingValue {
   const Expr *FirstPhase = nullptr;
 };
 
+/// A value that is the contents of one cell, provided that the nest does not change it.
+struct TableEntry {
+  Poly Address;
+  /// The loads that it may come from.
+  llvm::SmallVector<Ref *, 2> Loads;
+};
+
 struct Trace {
   unsigned Dimensions = 0;
   std::deque<TraceBlock> Blocks;
   std::deque<TraceLoop> Loops;
   std::deque<Ref> Refs;
   std::deque<PendingValue> Pending;
-  /// For each Opaque symbol that is a loaded value, the load.
-  std::map<SymbolId, Ref *> LoadedSymbols;
+  /// The Opaque symbols that are loaded values.
+  std::map<SymbolId, TableEntry> LoadedSymbols;
   /// Calls that must run for their effect on errno.
   std::vector<const Expr *> Effects;
+  /// They may set it to different values, so the last to fail must stay the last.
+  bool OrdersEffects = false;
   /// Those of the branches that the walk followed both ways.
   std::vector<const Expr *> Conditions;
   Place End;

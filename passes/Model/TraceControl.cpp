@@ -1,5 +1,4 @@
 #include "Tracer.h"
-#include "weft/Support/SourceNames.h"
 #include "llvm/Analysis/Loads.h"
 #include "llvm/Analysis/ValueTracking.h"
 
@@ -13,14 +12,17 @@ constexpr unsigned MaxWalks = 10;
 Tracer::Tracer(Nest &N, Trace &T, const FunctionFacts &Facts, Lessons &Learned,
                const SmallPtrSetImpl<const BasicBlock *> &Inside)
     : N(N), T(T), Facts(Facts), Learned(Learned), Inside(Inside),
-      Ints(N, T.Dimensions, Learned, Inside, Facts.Loops), Assumed(N, T.Dimensions, Ints),
-      Tests(N, T.Dimensions, Ints, Assumed) {
+      Ints(N, T.Dimensions, Learned, Inside, Facts.Loops, Facts.Dominators),
+      Assumed(N, T.Dimensions, Ints), Tests(N, T.Dimensions, Ints, Assumed) {
   Ints.LiveIncoming = [this](PHINode &Phi) {
-    auto Edges = EdgesInto.find(Phi.getParent());
-    if (Edges == EdgesInto.end())
-      return SmallVector<Value *>(Phi.incoming_values());
-    return SmallVector<Value *>(map_range(
-        Edges->second, [&](const TraceEdge &E) { return Phi.getIncomingValueForBlock(E.Source); }));
+    Integers::Arrivals Paths;
+    if (auto Edges = EdgesInto.find(Phi.getParent()); Edges != EdgesInto.end())
+      for (const TraceEdge &Edge : Edges->second)
+        Paths.emplace_back(Phi.getIncomingValueForBlock(Edge.Source), Edge.Domain);
+    else
+      for (Value *Incoming : Phi.incoming_values())
+        Paths.emplace_back(Incoming, isl::set());
+    return Paths;
   };
   // The answer is remembered for every use, so it must hold throughout the condition's own loop.
   Ints.TruthOf = [this](Value *Condition) {
@@ -79,12 +81,8 @@ MaybeRefusal Tracer::walkBlock(Scope &S, BasicBlock &Block, const TraceBlock *He
   if (T.Refs.size() > MaxAccesses)
     return limitRefusal("loads and stores", MaxAccesses);
   Instruction *End = Block.getTerminator();
-  if (auto *Call = dyn_cast<CallBase>(End))
-    return Refusal{"Call",
-                   "the call to " + calleeName(*Call) + " may throw; move it out of the loop",
-                   End->getDebugLoc()};
-  if (!isa<BranchInst, SwitchInst>(End))
-    return Refusal{"ControlFlow", "the loop holds a computed jump", End->getDebugLoc()};
+  if (MaybeRefusal Reason = checkInstruction(*End, Facts.Library))
+    return Reason;
   return branch(S, Block, Here);
 }
 
@@ -266,15 +264,9 @@ MaybeRefusal Tracer::run(Loop &First, Loop &Last) {
     return Refusal{"ControlFlow", "the loops do not always run one after the other"};
   findLiveOuts();
   N.Blocks.assign(Walked.begin(), Walked.end());
-  N.SetsErrno = ErrnoValue != 0;
-  for (const auto &[Id, Value] : Ints.OpaqueValues) {
-    auto *Widened = dyn_cast<ZExtInst>(Value);
-    N.Symbols[Id].IsUnsigned = Widened != nullptr;
-    Ref *Read = Loads.lookup(Widened ? Widened->getOperand(0) : Value);
-    // Loads holds only the last phase's reference.
-    if (Read && Learned.Periods.empty())
-      T.LoadedSymbols[Id] = Read;
-  }
+  N.SetsErrno = ErrnoValues != 0;
+  T.OrdersEffects = popcount(ErrnoValues) > 1;
+  findTableEntries(nullptr);
   settleHoistedLoads();
   if (!Assumed.allowsLargeSizes())
     return Refusal{"NoGain", "the nest runs only at small sizes"};

@@ -1,7 +1,5 @@
 #include "Tracer.h"
-#include "weft/Support/SourceNames.h"
 #include "llvm/Analysis/ValueTracking.h"
-#include <cerrno>
 
 using namespace llvm;
 
@@ -71,88 +69,34 @@ void Tracer::defineOperation(Instruction &I, const TraceBlock *Here) {
   for (Value *Operand : I.operands())
     Node.Operands.push_back(exprOf(Operand));
   const Expr *Value = N.Exprs.get(std::move(Node));
-  if (!Value->IsInvariant && (needsGuard(I) || isCostly(I)))
+  if (I.mayWriteToMemory() || (!Value->IsInvariant && (needsGuard(I) || isCostly(I))))
     Value = addPending(
         {.Kind = PendingValue::Placed, .Where = next(Here), .Source = &I, .Values = {Value}},
         I.getType());
   Exprs[&I] = Value;
 }
 
-static bool isScalar(Type *T) {
-  return T->isIntegerTy() || T->isFloatingPointTy() || T->isPointerTy();
-}
-
-static bool worksOnScalars(const Instruction &I) {
-  return isScalar(I.getType()) &&
-         all_of(I.operands(), [](const Value *V) { return isScalar(V->getType()); });
-}
-
-static Refusal typeRefusal(const Instruction &I) {
-  return {"Type", "the loop already works on vectors or whole aggregates", I.getDebugLoc()};
-}
-
-/// The only value that a math function can give errno; zero for any other call.
-static int errnoValueOf(const CallInst &Call, const TargetLibraryInfo &Library) {
-  LibFunc Function = NotLibFunc;
-  if (!Library.getLibFunc(Call, Function) || !Library.has(Function))
-    return 0;
-  if (is_contained(
-          {LibFunc_sqrt, LibFunc_sqrtf, LibFunc_acos, LibFunc_acosf, LibFunc_cos, LibFunc_cosf},
-          Function))
-    return EDOM;
-  if (is_contained({LibFunc_exp, LibFunc_expf, LibFunc_exp2, LibFunc_exp2f, LibFunc_cosh,
-                    LibFunc_coshf, LibFunc_tanh, LibFunc_tanhf, LibFunc_atan, LibFunc_atanf},
-                   Function))
-    return ERANGE;
-  return 0;
-}
-
-MaybeRefusal Tracer::walkCall(CallInst &Call, const TraceBlock *Here) {
-  if (auto *Memory = dyn_cast<MemIntrinsic>(&Call); Memory && !Memory->isVolatile())
-    return walkMemoryIntrinsic(*Memory, Here);
-  if (isa<DbgInfoIntrinsic, AssumeInst, NoAliasScopeDeclInst, PseudoProbeInst>(Call) ||
-      Call.getIntrinsicID() == Intrinsic::prefetch)
-    return std::nullopt;
-  // Emitting a nest drops these markers, which keeps its local arrays alive throughout.
-  if (Call.isLifetimeStartOrEnd())
-    return std::nullopt;
-  bool IsPure = Call.doesNotAccessMemory() && Call.willReturn() && Call.doesNotThrow() &&
-                !Call.isConvergent() && !Call.isInlineAsm() && !Call.hasOperandBundles() &&
-                !Call.getType()->isPointerTy();
-  int Error = IsPure || Call.isStrictFP() ? 0 : errnoValueOf(Call, Facts.Library);
-  if (!IsPure && (Error == 0 || (ErrnoValue != 0 && ErrnoValue != Error))) {
-    LibFunc Function = NotLibFunc;
-    bool IsMath = Facts.Library.getLibFunc(Call, Function) && Call.getType()->isFloatingPointTy();
-    return Refusal{"Call",
-                   "the call to " + calleeName(Call) +
-                       (IsMath
-                            ? " may set errno, so its order matters; compile with -fno-math-errno"
-                            : " may touch memory or not return; make it inline, declare it "
-                              "__attribute__((const)), or move it out of the loop"),
-                   Call.getDebugLoc()};
-  }
-  if (!worksOnScalars(Call))
-    return typeRefusal(Call);
+void Tracer::walkCall(CallInst &Call, const TraceBlock *Here) {
   defineOperation(Call, Here);
-  if (!IsPure) {
-    ErrnoValue = Error;
+  if (unsigned Errors = errnoValuesOf(Call, Facts.Library)) {
+    ErrnoValues |= Errors;
     T.Effects.push_back(Exprs[&Call]);
   }
-  return std::nullopt;
 }
 
 MaybeRefusal Tracer::walkInstruction(Instruction &I, const TraceBlock *Here) {
   Current = Here;
-  if (I.isVolatile() || I.isAtomic())
-    return Refusal{"Volatile", "a volatile or atomic access must keep its place in the order",
-                   I.getDebugLoc()};
-  if (auto *Call = dyn_cast<CallInst>(&I))
-    return walkCall(*Call, Here);
+  if (MaybeRefusal Reason = checkInstruction(I, Facts.Library))
+    return Reason;
+  if (auto *Memory = dyn_cast<MemIntrinsic>(&I))
+    return walkMemoryIntrinsic(*Memory, Here);
+  if (auto *Call = dyn_cast<CallInst>(&I)) {
+    if (!isMarker(*Call))
+      walkCall(*Call, Here);
+    return std::nullopt;
+  }
   if (Value *Pointer = getLoadStorePointerOperand(&I)) {
-    Type *Cell = getLoadStoreType(&I);
-    if (!isScalar(Cell) || !Integers::isModelled(Pointer->getType()))
-      return typeRefusal(I);
-    Ref &R = addRef(I, Pointer, Cell, Here);
+    Ref &R = addRef(I, Pointer, getLoadStoreType(&I), Here);
     if (auto *Store = dyn_cast<StoreInst>(&I)) {
       T.Homes[R.Stored = exprOf(Store->getValueOperand())].push_back(&R);
     } else {
@@ -161,11 +105,6 @@ MaybeRefusal Tracer::walkInstruction(Instruction &I, const TraceBlock *Here) {
     }
     return std::nullopt;
   }
-  if (isa<AllocaInst>(I))
-    return Refusal{"Type", "the loop declares an array of run-time size; declare it outside",
-                   I.getDebugLoc()};
-  if (I.mayReadOrWriteMemory() || I.isEHPad() || !worksOnScalars(I))
-    return typeRefusal(I);
   defineOperation(I, Here);
   return std::nullopt;
 }

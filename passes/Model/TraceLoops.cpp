@@ -95,7 +95,7 @@ std::vector<Tracer::HeaderPhi> Tracer::classifyPhis(Loop &L) {
   std::vector<HeaderPhi> Phis;
   for (PHINode &Phi : L.getHeader()->phis()) {
     HeaderPhi &H = Phis.emplace_back(HeaderPhi{&Phi, mergeOf(Phi, Current)});
-    SmallVector<Value *> Entering = Ints.LiveIncoming(Phi);
+    SmallVector<Value *> Entering(make_first_range(Ints.LiveIncoming(Phi)));
     if (!Integers::isModelled(Phi.getType()) || Learned.Irregular.contains(&Phi) ||
         !all_equal(Entering))
       continue;
@@ -219,6 +219,10 @@ void Tracer::leavePhase(Scope &S, MutableArrayRef<HeaderPhi> Phis, bool IsLast) 
     if (!H.Start && !MayAdvance)
       continue;
     Integer After = Ints.of(Next);
+    // Each use of an induction variable carries the needs of its start and step.
+    if (H.Start && !H.Rotates)
+      erase_if(After.Needs,
+               [&](const RangeNeed &Need) { return is_contained(H.Start->Needs, Need); });
     bool Holds = Assumed.satisfy(After, S.Loop->Phases.back().Bottom.Block->Domain);
     Poly Step = After.Value - H.Current.Value;
     if (!H.Start) {
@@ -267,9 +271,12 @@ void Tracer::defineExitValues(const TraceLoop &Loop, const std::optional<Poly> &
                              .Values = PerPhase,
                              .Loop = &Loop},
                             I->getType());
-    Loads.erase(I);
-    if (Integers::isModelled(I->getType()))
-      Ints.define(I, X ? *X : Ints.opaque(I));
+    if (!Integers::isModelled(I->getType()))
+      continue;
+    Ints.define(I, X ? *X : Ints.opaque(I));
+    // After the loop, the address that a load had in it means nothing.
+    if (!X)
+      Examined.insert(N.Symbols.size() - 1);
   }
 }
 
@@ -322,6 +329,8 @@ MaybeRefusal Tracer::walkLoop(Scope &Outer, Loop &L, const TraceBlock *Before) {
             Facts.Dominators.dominates(Block, S.ExitFrom))
           ExitValues[&I].push_back(exprOf(&I));
     leavePhase(S, Phis, Phase + 1 == Period);
+    if (Period > 1)
+      findTableEntries(&L);
   }
 
   TraceBlock &After = T.Blocks.emplace_back(

@@ -7,6 +7,7 @@
 #define WEFT_MODEL_TRACER_H
 
 #include "Conditions.h"
+#include "Instructions.h"
 #include "Stages.h"
 
 namespace weft {
@@ -76,7 +77,7 @@ private:
 
   // TraceInstructions.cpp
   MaybeRefusal walkInstruction(llvm::Instruction &I, const TraceBlock *Here);
-  MaybeRefusal walkCall(llvm::CallInst &Call, const TraceBlock *Here);
+  void walkCall(llvm::CallInst &Call, const TraceBlock *Here);
   MaybeRefusal walkMemoryIntrinsic(llvm::MemIntrinsic &Call, const TraceBlock *Here);
   std::optional<std::vector<Poly>> factorLength(const Poly &Elements);
   void defineOperation(llvm::Instruction &I, const TraceBlock *Here);
@@ -86,6 +87,13 @@ private:
   const Expr *mergeOf(llvm::PHINode &Phi, const TraceBlock *Here);
   const Expr *addPending(PendingValue Value, llvm::Type *Type);
   Place next(const TraceBlock *Here) { return {Here, Clock += OrderGap}; }
+
+  // TraceTables.cpp
+  void findTableEntries(const llvm::Loop *Within);
+  bool comesFrom(llvm::Value *V, const llvm::Instruction &User, const Poly &Address,
+                 TableEntry &Entry, llvm::DenseMap<llvm::Value *, Poly> &Supposed);
+  std::optional<Poly> guessAddress(llvm::Value *V, unsigned Nesting);
+  const TraceLoop *loopWithHeader(const llvm::BasicBlock *Block) const;
 
   Nest &N;
   Trace &T;
@@ -104,8 +112,10 @@ private:
   llvm::DenseMap<const llvm::Value *, Ref *> Loads;
   llvm::DenseMap<const llvm::BasicBlock *, std::vector<TraceEdge>> EdgesInto;
   llvm::SetVector<llvm::BasicBlock *> Walked;
+  /// The symbols that findTableEntries has looked at.
+  llvm::DenseSet<SymbolId> Examined;
   /// What the math calls seen so far may set errno to.
-  int ErrnoValue = 0;
+  unsigned ErrnoValues = 0;
 };
 
 } // namespace weft

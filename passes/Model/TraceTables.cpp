@@ -1,0 +1,96 @@
+// Finds the table entry behind each row pointer or row number.
+//
+// GVN passes `rows[i]` on to the next iteration in place of `rows[i - 1]`, and reloads it after a
+// store that might have changed it. Both leave a phi, which still equals one entry of the table.
+#include "Tracer.h"
+
+using namespace llvm;
+
+namespace weft {
+
+constexpr unsigned MaxPhiNesting = 8;
+
+const TraceLoop *Tracer::loopWithHeader(const BasicBlock *Block) const {
+  for (const TraceLoop &Loop : reverse(T.Loops))
+    if (Loop.Model->Source && Loop.Model->Source->getHeader() == Block)
+      return &Loop;
+  return nullptr;
+}
+
+/// The address that \p V comes from on some path.
+std::optional<Poly> Tracer::guessAddress(Value *V, unsigned Nesting) {
+  if (const Ref *Read = Loads.lookup(V))
+    return Read->Address;
+  auto *Phi = dyn_cast<PHINode>(V);
+  if (!Phi || !EdgesInto.contains(Phi->getParent()) || Nesting > MaxPhiNesting)
+    return std::nullopt;
+  if (const TraceLoop *Loop = loopWithHeader(Phi->getParent())) {
+    SymbolId Counter = Loop->Model->Depth;
+    auto *Next = Phi->getIncomingValueForBlock(Loop->Model->Source->getLoopLatch());
+    if (const Ref *Read = Loads.lookup(Next))
+      return Read->Address.substitute(Counter, Poly::symbol(Counter) - 1);
+  }
+  return guessAddress(Ints.LiveIncoming(*Phi).front().first, Nesting + 1);
+}
+
+/// Whether \p V comes from \p Address on every path, supposing the same of the phis under way.
+bool Tracer::comesFrom(Value *V, const Instruction &User, const Poly &Address, TableEntry &Entry,
+                       DenseMap<Value *, Poly> &Supposed) {
+  // Past its loop, a counter in the address would be taken for another loop's.
+  const auto *I = dyn_cast<Instruction>(V);
+  const Loop *Own = I ? Facts.Loops.getLoopFor(I->getParent()) : nullptr;
+  if (Own && !Own->contains(&User))
+    return false;
+  if (auto [Known, IsNew] = Supposed.try_emplace(V, Address); !IsNew)
+    return Known->second == Address;
+  if (Ref *Read = Loads.lookup(V)) {
+    Entry.Loads.push_back(Read);
+    return Read->Address == Address;
+  }
+  if (auto *Load = dyn_cast<LoadInst>(V); Load && Load->getParent() == N.Where.EntryFrom) {
+    Integer Its = Ints.of(Load->getPointerOperand());
+    if (!Load->isSimple() || Its.Value != Address || !Its.Needs.empty() ||
+        any_of(make_range(Load->getIterator(), Load->getParent()->end()),
+               std::mem_fn(&Instruction::mayWriteToMemory)))
+      return false;
+    // As a reference of the nest, it is among the cells that the guard protects.
+    Entry.Loads.push_back(
+        &addRef(*Load, Load->getPointerOperand(), Load->getType(), &T.Blocks.front()));
+    return true;
+  }
+  auto *Phi = dyn_cast<PHINode>(V);
+  if (!Phi || !EdgesInto.contains(Phi->getParent()))
+    return false;
+  Poly OnEntry = Address;
+  if (const TraceLoop *Loop = loopWithHeader(Phi->getParent())) {
+    SymbolId Counter = Loop->Model->Depth;
+    OnEntry = Address.substitute(Counter, Loop->Start);
+    if (Loop->Model->Period > 1 ||
+        !comesFrom(Phi->getIncomingValueForBlock(Loop->Model->Source->getLoopLatch()), *Phi,
+                   Address.substitute(Counter, Poly::symbol(Counter) + 1), Entry, Supposed))
+      return false;
+  }
+  return all_of(EdgesInto[Phi->getParent()], [&](const TraceEdge &Edge) {
+    return comesFrom(Phi->getIncomingValueForBlock(Edge.Source), *Phi, OnEntry, Entry, Supposed);
+  });
+}
+
+/// Looks at the new symbols of \p Within, or of the region, before another phase replaces its
+/// loads.
+void Tracer::findTableEntries(const Loop *Within) {
+  for (const auto &[Id, Opaque] : Ints.OpaqueValues) {
+    if ((Within && !Within->contains(cast<Instruction>(Opaque))) || !Examined.insert(Id).second)
+      continue;
+    auto *Widened = dyn_cast<ZExtInst>(Opaque);
+    N.Symbols[Id].IsUnsigned = Widened != nullptr;
+    Value *Loaded = Widened ? Widened->getOperand(0) : Opaque;
+    std::optional<Poly> Address = guessAddress(Loaded, 0);
+    TableEntry Entry;
+    DenseMap<Value *, Poly> Supposed;
+    if (Address &&
+        comesFrom(Loaded, *cast<Instruction>(Opaque), Entry.Address = *Address, Entry, Supposed))
+      T.LoadedSymbols[Id] = std::move(Entry);
+  }
+}
+
+} // namespace weft
