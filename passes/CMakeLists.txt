@@ -6,21 +6,26 @@ add_library(Weft MODULE
   CodeGen/CopyLoops.cpp
   CodeGen/Emit.cpp
   CodeGen/Guard.cpp
+  CodeGen/Interleave.cpp
   CodeGen/Loops.cpp
   CodeGen/Memory.cpp
   CodeGen/Outline.cpp
   CodeGen/PlainLoops.cpp
   CodeGen/RowTables.cpp
+  CodeGen/SearchEmitter.cpp
+  CodeGen/SearchLanes.cpp
   CodeGen/TileLoops.cpp
   CodeGen/TileOps.cpp
   Cost/CostModel.cpp
   Cost/Memory.cpp
+  Cost/SearchPrice.cpp
   Cost/TilePrice.cpp
   Cost/Window.cpp
   Driver/Agenda.cpp
   Driver/Directives.cpp
   Driver/Pipeline.cpp
   Driver/Plugin.cpp
+  Driver/Searches.cpp
   Driver/Tuning.cpp
   Driver/TuningFile.cpp
   Model/Accumulators.cpp
@@ -37,6 +42,7 @@ add_library(Weft MODULE
   Model/Regions.cpp
   Model/Scalars.cpp
   Model/Scratch.cpp
+  Model/Search.cpp
   Model/Shapes.cpp
   Model/Statements.cpp
   Model/Trace.cpp

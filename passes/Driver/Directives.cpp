@@ -155,11 +155,13 @@ std::optional<Mark> findMark(const Loop &L) {
   return Result;
 }
 
+void setFinalMark(Loop &L) { setProperty(L, MarkName.str()); }
+
 void setMark(ArrayRef<Loop *> Loops, ArrayRef<Step> Steps, const Function &Generated) {
   setProperty(*Loops.front(), {MarkName.str(), toText(Steps), Generated.getName().str(),
                                std::to_string(Loops.size())});
   for (Loop *Later : Loops.drop_front())
-    setProperty(*Later, MarkName.str());
+    setFinalMark(*Later);
 }
 
 } // namespace weft

@@ -32,6 +32,8 @@ struct Mark {
   unsigned Loops = 0;
 };
 std::optional<Mark> findMark(const llvm::Loop &L);
+/// Marks a loop that no later step may change.
+void setFinalMark(llvm::Loop &L);
 void setMark(llvm::ArrayRef<llvm::Loop *> Loops, llvm::ArrayRef<Step> Steps,
              const llvm::Function &Generated);
 

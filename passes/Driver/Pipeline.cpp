@@ -1,5 +1,6 @@
 #include "weft/Driver/Pipeline.h"
 #include "Agenda.h"
+#include "Searches.h"
 #include "Tuning.h"
 #include "weft/Analysis/Overlap.h"
 #include "weft/CodeGen/Emit.h"
@@ -33,6 +34,7 @@ public:
 
 private:
   Outcome optimize(const Task &T, const FunctionFacts &Facts);
+  std::optional<Outcome> interleave(const Task &T, const FunctionFacts &Facts);
   std::optional<Decision> decide(const Task &T, const StepContext &Context);
   Outcome refuse(const Task &T, const Refusal &Reason, Outcome Result = Outcome::NotModelled);
   void finish(Function &Generated, Function *Replaced);
@@ -62,6 +64,8 @@ Outcome Pipeline::optimize(const Task &T, const FunctionFacts &Facts) {
   if (T.Veto)
     return refuse(T, *T.Veto,
                   T.Veto->Kind == StringRef("Pragma") ? Outcome::NotModelled : Outcome::Kept);
+  if (std::optional<Outcome> Result = interleave(T, Facts))
+    return *Result;
 
   OrRefusal<std::unique_ptr<Nest>> Model = buildNest(*T.First, *T.Last, Facts, Opts.IslQuota);
   if (!Model)
@@ -88,6 +92,23 @@ Outcome Pipeline::optimize(const Task &T, const FunctionFacts &Facts) {
   Report.transformed(N, T.Nest, Chosen, Worthwhile, Gain);
   setMark(N.Where.Loops, Chosen.Steps, **Generated);
   finish(**Generated, T.Earlier.Generated);
+  return Outcome::Transformed;
+}
+
+/// Empty if the loop is no search, or may do better as a Nest.
+std::optional<Outcome> Pipeline::interleave(const Task &T, const FunctionFacts &Facts) {
+  bool IsRequested = T.Requests.size() == 1 && T.Requests.front().Kind == StepKind::Interleave;
+  if (T.First != T.Last || T.Earlier.Generated || !(IsRequested || T.isPlanned()))
+    return std::nullopt;
+  SearchPipeline Searches(*T.First, Facts, Analyses, Core, Opts);
+  if (MaybeRefusal Reason = Searches.decide(IsRequested)) {
+    if (IsRequested || Searches.isOnlyASearch())
+      return refuse(T, *Reason);
+    return std::nullopt;
+  }
+  Report.interleaved(*T.First, T.Nest, Searches.summary());
+  if (!IsDryRun)
+    finish(Searches.emit(), nullptr);
   return Outcome::Transformed;
 }
 

@@ -33,6 +33,7 @@ const Syntax Syntaxes[] = {
     {StepKind::ScalarReplace, "scalar-replace", "loop", 1},
     {StepKind::ArrayCopy, "array-copy", "loop", 1, "group", 0, 1000, "array"},
     {StepKind::Parallelize, "parallelize", "loop", 1, "wavefront", 0, 1},
+    {StepKind::Interleave, "interleave", "loop", 1},
 };
 
 } // namespace

@@ -87,6 +87,22 @@ void Remarks::transformed(const Nest &N, ArrayRef<int64_t> Selector, const Plan 
   print(std::move(Record), Format);
 }
 
+void Remarks::interleaved(const Loop &L, ArrayRef<int64_t> Selector, StringRef Summary) {
+  std::string Plan = planText({Step{StepKind::Interleave}}, Selector);
+  if (EmitsRemarks)
+    Emitter.emit([&] {
+      return OptimizationRemark(PassName, "Transformed", loopLocation(L), L.getHeader())
+             << Summary << ore::setExtraArgs() << ore::NV("Plan", Plan);
+    });
+  if (Format == PlanFormat::None)
+    return;
+  json::Object Record = recordOf(L, Selector, nullptr);
+  Record["kind"] = "Transformed";
+  Record["remark"] = jsonText(Summary);
+  Record["plan"] = Plan;
+  print(std::move(Record), Format);
+}
+
 void Remarks::refused(const Loop &L, ArrayRef<int64_t> Selector, const Refusal &Reason,
                       const Step *Request, const Nest *N) {
   auto Build = [&] {

@@ -76,6 +76,8 @@ static std::string describe(const Nest &N, const Plan &P, const Step &S) {
     return "kept " + keptText(N, P, S) + " in registers across " + Loops;
   case StepKind::Parallelize:
     return "ran " + Loops + " on threads" + (Number == "1" ? " as a wavefront" : "");
+  case StepKind::Interleave:
+    llvm_unreachable("a search has no Plan");
   case StepKind::ArrayCopy:
     break;
   }

@@ -53,6 +53,8 @@ MaybeRefusal checkUnfixed(const LoopRange &Loop, unsigned Innermost) {
 }
 
 MaybeRefusal applyStep(Plan &P, const Step &S, const StepContext &Context) {
+  if (S.Kind == StepKind::Interleave)
+    return shapeRefusal("interleave does not combine with other steps");
   ArrayRef<std::string> Names =
       ArrayRef(S.Loops).take_front(S.Kind == StepKind::Fuse ? 1 : MaxLevels);
   OrRefusal<const Piece *> Through = findPiece(P, Context.N, Names, S.At);

@@ -25,6 +25,7 @@ enum class StepKind : uint8_t {
   ScalarReplace,
   ArrayCopy,
   Parallelize,
+  Interleave,
 };
 
 /// What is left empty, Weft chooses.

@@ -20,6 +20,7 @@ public:
 
   void transformed(const Nest &N, llvm::ArrayRef<int64_t> Selector, const Plan &P,
                    const Threshold &Worthwhile, double Gain);
+  void interleaved(const llvm::Loop &L, llvm::ArrayRef<int64_t> Selector, llvm::StringRef Summary);
   /// \p Request is the step that a user asked for, or null for the planner. \p N is the model, if
   /// it got that far.
   void refused(const llvm::Loop &L, llvm::ArrayRef<int64_t> Selector, const Refusal &Reason,
