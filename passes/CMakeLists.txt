@@ -49,6 +49,7 @@ add_library(Weft MODULE
   Model/TraceControl.cpp
   Model/TraceInstructions.cpp
   Model/TraceLoops.cpp
+  Model/TraceSwaps.cpp
   Model/TraceTables.cpp
   Plan/Families.cpp
   Plan/Frame.cpp

@@ -6,7 +6,9 @@ using namespace llvm;
 
 namespace weft {
 
-constexpr int64_t MaxPeriod = 3;
+constexpr int64_t MaxPeriod = 3, MaxWraps = 3;
+/// A remainder by less than this is a pattern, not the edge of a grid.
+constexpr int64_t LeastWrappedSize = 32;
 /// A mask of at least this many bits is a conversion that is not expected to wrap.
 constexpr unsigned ConversionBits = 16;
 
@@ -66,6 +68,8 @@ std::optional<Integer> Integers::evaluateArithmetic(Operator &Op, unsigned Bits)
   case Instruction::UDiv:
   case Instruction::URem: {
     bool IsSigned = Op.getOpcode() == Instruction::SDiv || Op.getOpcode() == Instruction::SRem;
+    if (!isa<Constant>(Second) && !isa<PossiblyExactOperator>(Op))
+      return evaluateWrap(exact(A, Bits, IsSigned), exact(B, Bits, IsSigned));
     if (!isa<ConstantInt>(Second) || *Right <= 0)
       return std::nullopt;
     return evaluateDivision(exact(A, Bits, IsSigned), *Right, IsSigned,
@@ -207,8 +211,27 @@ std::optional<Integer> Integers::evaluateDivision(Integer X, int64_t Divisor, bo
   }
   isl::pw_aff Dividend = toFunction(X.Value), By = toFunction(Divisor);
   isl::pw_aff Quotient = Truncates ? Dividend.tdiv_q(By) : Dividend.div(By).floor();
-  return Integer{derived(WantsRemainder ? Dividend.sub(Quotient.mul(By)) : Quotient), true,
+  std::optional<Poly> Usual;
+  if (WantsRemainder && Divisor >= LeastWrappedSize)
+    Usual = X.Value - divideFloorSigned(Constant + Divisor / 2, Divisor) * Divisor;
+  return Integer{derived(WantsRemainder ? Dividend.sub(Quotient.mul(By)) : Quotient, Usual), true,
                  !Truncates, X.Needs};
+}
+
+/// `(i + n - 1) % n` on a periodic grid: the dividend is assumed to be within a few periods.
+std::optional<Integer> Integers::evaluateWrap(Integer X, const Integer &Size) {
+  if (isInvariant(X.Value) || !isInvariant(Size.Value) || !isAffine(X.Value) ||
+      !isAffine(Size.Value * MaxWraps))
+    return std::nullopt;
+  X.addNeeds(Size);
+  X.addNeeds({.Needs = {{X.Value, 63, false}, {Size.Value * MaxWraps - 1 - X.Value, 63, false}}});
+  isl::pw_aff Rest = toFunction(X.Value);
+  for (int64_t Wraps = 1; Wraps < MaxWraps; ++Wraps) {
+    isl::set Reached = toFunction(X.Value).ge_set(toFunction(Size.Value * Wraps));
+    Rest = Rest.subtract_domain(Reached).union_add(
+        toFunction(X.Value - Size.Value * Wraps).intersect_domain(Reached));
+  }
+  return Integer{derived(Rest), true, true, X.Needs};
 }
 
 } // namespace weft

@@ -4,6 +4,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include <numeric>
 
 using namespace llvm;
 
@@ -76,7 +77,25 @@ Integer Integers::opaque(Value *V) {
   return {Poly::symbol(Id), true};
 }
 
-Poly Integers::derived(const isl::pw_aff &Function) {
+/// Of `0`, `x + k` and `n - 1`, or of `-x` and `x`, the piece that most points are likely to take.
+static std::optional<Poly> usualPiece(const isl::pw_aff &Function) {
+  auto Rank = [](const Poly &P) {
+    Linear Row = linearPart(P);
+    return std::tuple(P.mentions([](SymbolId Id) { return Id < MaxDepth; }),
+                      -int((P - toPoly(Row)).terms().size()),
+                      std::accumulate(Row.Coef.begin(), Row.Coef.end(), int64_t(0)));
+  };
+  std::optional<Poly> Best;
+  Function.foreach_piece([&](const isl::set &, const isl::aff &Piece) {
+    std::optional<Poly> P = toPoly(isl::manage(isl_pw_aff_from_aff(Piece.copy())));
+    if (P && (!Best || Rank(*P) > Rank(*Best)))
+      Best = P;
+    return isl::stat::ok();
+  });
+  return Best && std::get<0>(Rank(*Best)) ? Best : std::nullopt;
+}
+
+Poly Integers::derived(const isl::pw_aff &Function, std::optional<Poly> Usual) {
   isl::pw_aff Simple = Function.coalesce();
   for (SymbolId Id : parametersOf(isl::map::from_pw_aff(Simple).wrap()))
     N.Symbols[Id].IsLimited = true;
@@ -84,9 +103,14 @@ Poly Integers::derived(const isl::pw_aff &Function) {
     return S.Kind == Symbol::Derived &&
            isl_pw_aff_plain_is_equal(S.Least.get(), Simple.get()) == isl_bool_true;
   });
-  if (Known != N.Symbols.end())
-    return Poly::symbol(Known - N.Symbols.begin());
-  return Poly::symbol(addSymbol({.Kind = Symbol::Derived, .Least = Simple, .Most = Simple}));
+  SymbolId Id = Known != N.Symbols.end()
+                    ? Known - N.Symbols.begin()
+                    : addSymbol({.Kind = Symbol::Derived, .Least = Simple, .Most = Simple});
+  if (!Usual && !Simple.is_null())
+    Usual = usualPiece(Simple);
+  if (Usual && !has(*Usual, Symbol::Derived))
+    UsualValues[Id] = *Usual;
+  return Poly::symbol(Id);
 }
 
 isl::pw_aff Integers::toFunction(const Poly &Affine) const {
@@ -176,6 +200,12 @@ std::optional<Integer> Integers::evaluate(Value *V) {
     Poly Address = of(Load->getPointerOperand()).Value;
     EarlierLoads[{Address, V->getType()}] = N.Exprs.external(V);
     return std::nullopt;
+  }
+  if (auto *Load = dyn_cast<LoadInst>(V);
+      Load && !Contents.empty() && V->getType()->isPointerTy()) {
+    Integer Address = of(Load->getPointerOperand());
+    if (auto Held = Contents.find(Address.Value); Held != Contents.end())
+      return Integer{Held->second, true, false, Address.Needs};
   }
   if (isa<CallBase, LoadInst>(V) || Op->getNumOperands() == 0 ||
       !isModelled(Op->getOperand(0)->getType()))

@@ -44,6 +44,9 @@ struct Lessons {
   /// Steps of induction variables that inner loops advance.
   llvm::DenseMap<const llvm::Value *, Poly> Steps;
   llvm::DenseMap<const llvm::Loop *, unsigned> Periods;
+  /// Fixed cells that hold pointers which the outermost loop swaps, as `std::vector::swap` does.
+  std::set<Poly> SwappedCells;
+  bool HasTriedSwaps = false;
   /// Row lengths, by which a `memcpy` of a whole grid becomes nested loops.
   std::set<Poly> Strides;
   llvm::SmallPtrSet<const llvm::Value *, 4> Deferred;
@@ -90,7 +93,8 @@ public:
     return P.isValid() && !has(P, Symbol::Derived) && !has(P, Symbol::Opaque);
   }
   isl::pw_aff toFunction(const Poly &Affine) const;
-  Poly derived(const isl::pw_aff &Function);
+  /// \p Usual is what the function equals away from the edges, if the caller knows.
+  Poly derived(const isl::pw_aff &Function, std::optional<Poly> Usual = std::nullopt);
 
   /// The values that can reach a phi, each with its iterations if the walk has passed the phi.
   using Arrivals = llvm::SmallVector<std::pair<llvm::Value *, isl::set>>;
@@ -102,7 +106,11 @@ public:
   llvm::DenseMap<const llvm::Value *, const Expr *> HoistedAs;
   /// For a hoisted load, an earlier load of the same cell that the model uses in its place.
   llvm::DenseMap<const Expr *, const Expr *> StandIns;
+  /// What each of the swapped cells holds at this point of the walk, once it is known.
+  std::map<Poly, Poly> Contents;
   std::map<SymbolId, llvm::Value *> OpaqueValues;
+  /// For a Derived symbol that clamps or wraps a sum, the sum.
+  std::map<SymbolId, Poly> UsualValues;
 
 private:
   std::optional<Integer> evaluate(llvm::Value *V);
@@ -111,6 +119,7 @@ private:
   std::optional<Integer> evaluateShift(llvm::Operator &Op, unsigned Bits, unsigned Amount);
   std::optional<Integer> evaluateDivision(Integer X, int64_t Divisor, bool Truncates,
                                           bool WantsRemainder);
+  std::optional<Integer> evaluateWrap(Integer X, const Integer &Size);
   std::optional<Integer> evaluateAddress(llvm::GEPOperator &GEP);
   std::optional<Integer> evaluateExtremum(llvm::MinMaxIntrinsic &Call);
   std::optional<Integer> evaluateSelect(llvm::SelectInst &Select);

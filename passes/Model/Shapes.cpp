@@ -34,6 +34,7 @@ private:
   bool isSurelyRead(const Poly &Base, const Poly &Place, Type *Entry, const isl::set &Domain) const;
   bool addThroughTable(Ref &R);
   void add(Ref &R, const Poly &Base, const std::optional<RowTable> &Rows, Poly Offset, Poly Row);
+  void equateRowLengths(Group &G);
   MaybeRefusal shape(Group &G);
   void setSubscripts(Ref &R, ArrayRef<Poly> Subscripts, int64_t Cells);
 
@@ -154,9 +155,48 @@ void ShapeFinder::setSubscripts(Ref &R, ArrayRef<Poly> Subscripts, int64_t Cells
     }
     R.Relation = R.Relation.flat_range_product(Range);
   }
+  if (R.IsAffine || !R.IsExact || Cells > 1)
+    return;
+  R.Usual.emplace();
+  for (Poly Value : Subscripts) {
+    for (const auto &[Id, Usual] : T.UsualValues)
+      Value = Value.substitute(Id, Usual);
+    if (Value.mentions(IsRanged) || !hasSmallCoefficients(Value))
+      return R.Usual.reset();
+    R.Usual->push_back({linearPart(Value), Value - toPoly(linearPart(Value))});
+  }
+}
+
+/// A buffer that two grids take in turn is indexed with the width of each. If they differed, the
+/// guard would find its rows overlapping, so they may as well be assumed equal.
+void ShapeFinder::equateRowLengths(Group &G) {
+  if (none_of(G.Refs, [](const Ref *R) { return R->Stored; }))
+    return;
+  SmallSetVector<SymbolId, 2> Widths;
+  for (const Poly &Offset : G.Offsets) {
+    SmallSetVector<SymbolId, 2> Own;
+    Poly Moving = termsOfKind(Offset, Symbol::Counter);
+    for (const auto &[Symbols, Coefficient] : Moving.terms())
+      Own.insert_range(make_filter_range(Symbols, [](SymbolId Id) { return Id >= MaxDepth; }));
+    if (Own.size() != 1 || N.Symbols[Own.front()].Kind != Symbol::Parameter)
+      return;
+    Widths.insert(Own.front());
+  }
+  if (Widths.size() != 2)
+    return;
+  Poly Gap = Poly::symbol(Widths[0]) - Poly::symbol(Widths[1]);
+  isl::set Equal = N.Context.intersect(whereNonNegative(N.isl(), 0, Gap).params())
+                       .intersect(whereNonNegative(N.isl(), 0, Gap * -1).params());
+  if (isEmpty(Equal))
+    return;
+  N.Context = Equal;
+  auto [Kept, Replaced] = std::minmax({Widths[0], Widths[1]});
+  for (Poly &Offset : G.Offsets)
+    Offset = Offset.substitute(Replaced, Poly::symbol(Kept));
 }
 
 MaybeRefusal ShapeFinder::shape(Group &G) {
+  equateRowLengths(G);
   Array &A = N.Arrays.emplace_back();
   A.Id = N.Arrays.size() - 1;
   A.Base = G.Base;

@@ -15,7 +15,8 @@ public:
   MaybeRefusal run();
 
 private:
-  Statement build(const Ref &Store);
+  Statement build(const Ref &Store, const isl::set &Part, bool IsInteriorPart);
+  isl::set findInterior(const Statement &S) const;
   MaybeRefusal orderEffects();
   const Ref &keep(const Expr *Value);
   const Expr *lower(const Expr *Root);
@@ -38,6 +39,10 @@ private:
   /// The statement being built.
   /// \{
   const Ref *Store = nullptr;
+  isl::set Domain;
+  /// In all of Domain, clamped and wrapped subscripts are as usual.
+  bool IsInterior = false;
+  std::vector<const Ref *> Clamped;
   /// The nearest block before it that runs whatever the data.
   const TraceBlock *Certain = nullptr;
   DenseMap<const Expr *, const Expr *> Lowered;
@@ -49,8 +54,7 @@ private:
 } // namespace
 
 const Expr *StatementBuilder::reach(const TraceEdge &Edge, const TraceBlock *From) {
-  bool IsImplied =
-      !Edge.Condition || (Edge.IsAffine && isSubset(Store->Where.Block->Domain, Edge.Domain));
+  bool IsImplied = !Edge.Condition || (Edge.IsAffine && isSubset(Domain, Edge.Domain));
   return N.Exprs.both(reach(Edge.From, From), IsImplied ? nullptr : lower(Edge.Condition));
 }
 
@@ -67,22 +71,24 @@ const Expr *StatementBuilder::reach(const TraceBlock *To, const TraceBlock *From
 }
 
 const Expr *StatementBuilder::guardOf(const TraceBlock *Block) {
-  if (Block->dominates(Certain) ||
-      (Block->IsExact && isSubset(Store->Where.Block->Domain, Block->Domain)))
+  if (Block->dominates(Certain) || (Block->IsExact && isSubset(Domain, Block->Domain)))
     return nullptr;
   return reach(Block, commonDominator(Block, Certain));
 }
 
 const Access &StatementBuilder::accessOf(const Ref &R, bool IsWrite, const TraceBlock *Block,
                                          bool IsConditional) {
-  Access A{R.Target, IsWrite, R.Type, R.Subscripts};
-  A.Address = R.IsAffine ? nullptr : lower(R.Pointer);
-  isl::set Domain = Store->Where.Block->Domain;
-  if (!Block->dominates(Store->Where.Block))
-    Domain = Domain.intersect(Block->Domain);
+  bool IsUsual = IsInterior && R.Usual;
+  if (R.Usual)
+    Clamped.push_back(&R);
+  Access A{R.Target, IsWrite, R.Type, IsUsual ? *R.Usual : R.Subscripts};
+  A.Address = R.IsAffine || IsUsual ? nullptr : lower(R.Pointer);
+  isl::set Reached =
+      Block->dominates(Store->Where.Block) ? Domain : Domain.intersect(Block->Domain);
   unsigned Depth = Store->Where.Block->depth();
-  A.Relation =
-      R.Relation.intersect_domain(Domain).project_out(isl::dim::in, Depth, T.Dimensions - Depth);
+  A.Relation = (IsUsual ? relationOf(N, T.Dimensions, *R.Usual) : R.Relation)
+                   .intersect_domain(Reached)
+                   .project_out(isl::dim::in, Depth, T.Dimensions - Depth);
   A.IsExact = R.IsExact;
   A.IsConditional = IsConditional;
   A.Source = R.Source;
@@ -191,8 +197,32 @@ const Expr *StatementBuilder::lower(const Expr *Root) {
   return Lowered[Root] = Result;
 }
 
-Statement StatementBuilder::build(const Ref &Write) {
+/// The part of \p S, just built, that writes cells for which no subscript is clamped or wrapped.
+/// It becomes an affine statement of its own. Null unless it is one convex piece.
+isl::set StatementBuilder::findInterior(const Statement &S) const {
+  if (Clamped.empty() || !S.Write->isAffine())
+    return {};
+  isl::set Edges = Domain.subtract(Domain);
+  for (const Ref *R : Clamped) {
+    isl::set AsUsual = R->Relation.intersect(relationOf(N, T.Dimensions, *R->Usual)).domain();
+    Edges = Edges.unite(Domain.subtract(AsUsual)).coalesce();
+  }
+  // All updates of one cell stay in one statement.
+  for (unsigned D = 0; D < S.depth(); ++D)
+    if (all_of(S.Write->Subscripts, [&](const Subscript &X) { return X.Row.Coef[D] == 0; }))
+      Edges = isl::manage(isl_set_eliminate(Edges.release(), isl_dim_set, D, 1));
+  isl::set Interior = Domain.subtract(Edges).intersect_params(N.Context).coalesce();
+  // The hull drops the special cases of tiny sizes, and is tested below.
+  Interior = Domain.intersect(isl::set(Interior.simple_hull()).gist_params(N.Context));
+  isl::set Missed = Interior.intersect(Edges).intersect_params(N.Context);
+  return isEmpty(Missed) && !isEmpty(Interior) ? Interior : isl::set();
+}
+
+Statement StatementBuilder::build(const Ref &Write, const isl::set &Part, bool IsInteriorPart) {
   Store = &Write;
+  Domain = Part;
+  IsInterior = IsInteriorPart;
+  Clamped.clear();
   Lowered.clear();
   Reaches.clear();
   Made.clear();
@@ -203,7 +233,7 @@ Statement StatementBuilder::build(const Ref &Write) {
   Statement S;
   for (const TraceLoop *L = Block->Loop; L; L = L->Parent)
     S.Loops.insert(S.Loops.begin(), L->Model);
-  S.Domain = resized(Block->Domain, S.depth());
+  S.Domain = resized(Domain, S.depth());
   S.Predicate = reach(Block, Certain);
   S.Value = lower(Write.Stored);
   S.Write = &accessOf(Write, true, Block, S.Predicate != nullptr);
@@ -222,8 +252,15 @@ MaybeRefusal StatementBuilder::run() {
   size_t Next = 0;
   auto BuildNewStores = [&] {
     for (; Next < T.Refs.size() && Built.size() <= MaxStatements && !N.Isl.hasFailed(); ++Next)
-      if (T.Refs[Next].Stored)
-        Built.emplace_back(T.Refs[Next].Where.At, build(T.Refs[Next]));
+      if (const Ref &Write = T.Refs[Next]; Write.Stored) {
+        const isl::set &Whole = Write.Where.Block->Domain;
+        Statement S = build(Write, Whole, false);
+        if (isl::set Interior = findInterior(S); !Interior.is_null()) {
+          Built.emplace_back(Write.Where.At, build(Write, Interior, true));
+          S = build(Write, Whole.subtract(Interior).coalesce(), false);
+        }
+        Built.emplace_back(Write.Where.At, std::move(S));
+      }
   };
   if (MaybeRefusal Reason = T.OrdersEffects ? orderEffects() : std::nullopt)
     return Reason;

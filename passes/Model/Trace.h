@@ -86,6 +86,8 @@ struct Ref {
   bool IsAffine = true, IsExact = true;
   isl::map Relation;
   /// \}
+  /// Where it is not affine only at the edges of a grid: its subscripts elsewhere.
+  std::optional<std::vector<Subscript>> Usual;
 
   bool namesSameCell(const Ref &Other) const {
     return Target == Other.Target && Type == Other.Type && Subscripts == Other.Subscripts;
@@ -128,6 +130,8 @@ struct Trace {
   std::deque<PendingValue> Pending;
   /// The Opaque symbols that are loaded values.
   std::map<SymbolId, TableEntry> LoadedSymbols;
+  /// For each Derived symbol that clamps or wraps a sum, the sum.
+  std::map<SymbolId, Poly> UsualValues;
   /// Calls that must run for their effect on errno.
   std::vector<const Expr *> Effects;
   /// They may set it to different values, so the last to fail must stay the last.
@@ -156,6 +160,7 @@ struct Trace {
   bool isDisturbed(const Ref &From, Place To, bool OrRead = false) const;
 };
 
+Poly pointerPart(const Nest &N, const Poly &Address);
 /// { [iteration] -> [cell] }, for every iteration.
 isl::map relationOf(const Nest &N, unsigned Dimensions, llvm::ArrayRef<Subscript> Subscripts);
 /// Whether two accesses may touch one cell in one iteration of their first \p Depth loops.

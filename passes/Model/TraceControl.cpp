@@ -210,10 +210,6 @@ void Tracer::findLiveOuts() {
         N.LiveOuts.push_back({&I, exprOf(&I)});
 }
 
-static Poly pointerPart(const Nest &N, const Poly &Address) {
-  return Address.termsWith([&](SymbolId Id) { return N.Symbols[Id].Kind == Symbol::Pointer; });
-}
-
 void Tracer::settleHoistedLoads() {
   for (Ref &Read : T.Refs) {
     const Expr *Value = Read.Stored ? nullptr : Ints.HoistedAs.lookup(Read.Source);
@@ -223,18 +219,21 @@ void Tracer::settleHoistedLoads() {
     Value = N.Exprs.get({.Kind = Expr::Hoisted, .Type = Read.Type, .Formula = Read.Address});
     if (!Ints.StandIns.contains(Value))
       continue;
-    Read.IsFixed = true;
+    bool IsSwapped = Learned.SwappedCells.contains(Read.Address);
+    Read.IsFixed = !IsSwapped;
     auto Known = find_if(N.HoistedLoads, [&](const HoistedLoad &H) { return H.Value == Value; });
     auto &Load = *cast<LoadInst>(Read.Source);
     bool IsAlwaysSafe = isDereferenceableAndAlignedPointer(Load.getPointerOperand(), Read.Type,
                                                            Load.getAlign(), N.layout());
     isl::set Performed = Read.Where.Block->Domain.params();
-    bool IsOverwritten = any_of(T.Refs, [&](const Ref &Write) {
+    bool IsOverwritten = !IsSwapped && any_of(T.Refs, [&](const Ref &Write) {
       Poly Base = pointerPart(N, Read.Address);
       return Write.Stored && Write.Type == Read.Type && pointerPart(N, Write.Address) == Base &&
              (Write.Address == Read.Address || !(Read.Address - Base).asConstant() ||
               Read.Address == Base);
     });
+    if (IsOverwritten && suspectSwaps(Read))
+      return;
     if (Known != N.HoistedLoads.end() && !IsOverwritten)
       continue;
     if (IsOverwritten || (!IsAlwaysSafe && !Read.Where.Block->IsExact) ||
@@ -267,7 +266,10 @@ MaybeRefusal Tracer::run(Loop &First, Loop &Last) {
   N.SetsErrno = ErrnoValues != 0;
   T.OrdersEffects = popcount(ErrnoValues) > 1;
   findTableEntries(nullptr);
-  settleHoistedLoads();
+  T.UsualValues = Ints.UsualValues;
+  checkSwaps();
+  if (SwapsAreFollowed)
+    settleHoistedLoads();
   if (!Assumed.allowsLargeSizes())
     return Refusal{"NoGain", "the nest runs only at small sizes"};
   return std::nullopt;

@@ -64,6 +64,12 @@ static bool isCostly(const Instruction &I) {
 }
 
 void Tracer::defineOperation(Instruction &I, const TraceBlock *Here) {
+  // The low bits of a counter are known even where its high bits have to be carried.
+  if (CarriesCounter && isa<TruncInst>(I) && Integers::isModelled(I.getOperand(0)->getType()))
+    if (Integer X = Ints.of(&I); X.Needs.empty() && Ints.isIndex(X.Value)) {
+      Exprs[&I] = Ints.indexOf(X.Value, I.getType());
+      return;
+    }
   Expr Node{
       .Kind = isa<SelectInst>(I) ? Expr::Select : Expr::Op, .Type = I.getType(), .Source = &I};
   for (Value *Operand : I.operands())
@@ -103,6 +109,8 @@ MaybeRefusal Tracer::walkInstruction(Instruction &I, const TraceBlock *Here) {
       Exprs[&I] = loadOf(R);
       Loads[&I] = &R;
     }
+    if (Learned.SwappedCells.contains(R.Address))
+      followSwap(R);
     return std::nullopt;
   }
   defineOperation(I, Here);

@@ -104,6 +104,8 @@ std::vector<Tracer::HeaderPhi> Tracer::classifyPhis(Loop &L) {
     if (auto Hint = Learned.Steps.find(&Phi); !Step && Hint != Learned.Steps.end())
       Step = Integer{Hint->second};
     unsigned Period = L.isInnermost() ? 1 : periodOf(Phi, L);
+    if (!Step && Phi.getType()->isPointerTy() && !Current->Loop && !Learned.SwappedCells.empty())
+      Period = Learned.Periods.lookup(&L);
     if (Period > 1)
       Learned.Periods.try_emplace(&L, Period);
     if (!Step && (Period > 1 || Ints.looksInvariant(&Phi, L)))
@@ -353,6 +355,7 @@ void Tracer::defineHeaderPhi(HeaderPhi &H, const TraceLoop &Loop) {
     Exprs[H.Phi] = Ints.indexOf(H.Current.Value, H.Phi->getType());
     return;
   }
+  CarriesCounter |= H.Start && Ints.isIndex(H.Current.Value);
   if (!H.Carried && Loop.Phases.size() > 1)
     Learned.WalkAgain |= Learned.Irregular.insert(H.Phi).second;
   const Expr *Value = addPending({.Kind = PendingValue::Carried,

@@ -22,13 +22,15 @@ std::optional<Poly> Tracer::guessAddress(Value *V, unsigned Nesting) {
   if (const Ref *Read = Loads.lookup(V))
     return Read->Address;
   auto *Phi = dyn_cast<PHINode>(V);
-  if (!Phi || !EdgesInto.contains(Phi->getParent()) || Nesting > MaxPhiNesting)
+  if (!Phi || !Walked.contains(Phi->getParent()) || Nesting > MaxPhiNesting)
     return std::nullopt;
   if (const TraceLoop *Loop = loopWithHeader(Phi->getParent())) {
     SymbolId Counter = Loop->Model->Depth;
     auto *Next = Phi->getIncomingValueForBlock(Loop->Model->Source->getLoopLatch());
     if (const Ref *Read = Loads.lookup(Next))
       return Read->Address.substitute(Counter, Poly::symbol(Counter) - 1);
+    BasicBlock *Before = Loop->Model->Source->getLoopPredecessor();
+    return Before ? guessAddress(Phi->getIncomingValueForBlock(Before), Nesting + 1) : std::nullopt;
   }
   return guessAddress(Ints.LiveIncoming(*Phi).front().first, Nesting + 1);
 }
@@ -59,20 +61,19 @@ bool Tracer::comesFrom(Value *V, const Instruction &User, const Poly &Address, T
     return true;
   }
   auto *Phi = dyn_cast<PHINode>(V);
-  if (!Phi || !EdgesInto.contains(Phi->getParent()))
+  if (!Phi || !Walked.contains(Phi->getParent()))
     return false;
-  Poly OnEntry = Address;
-  if (const TraceLoop *Loop = loopWithHeader(Phi->getParent())) {
-    SymbolId Counter = Loop->Model->Depth;
-    OnEntry = Address.substitute(Counter, Loop->Start);
-    if (Loop->Model->Period > 1 ||
-        !comesFrom(Phi->getIncomingValueForBlock(Loop->Model->Source->getLoopLatch()), *Phi,
-                   Address.substitute(Counter, Poly::symbol(Counter) + 1), Entry, Supposed))
-      return false;
-  }
-  return all_of(EdgesInto[Phi->getParent()], [&](const TraceEdge &Edge) {
-    return comesFrom(Phi->getIncomingValueForBlock(Edge.Source), *Phi, OnEntry, Entry, Supposed);
-  });
+  const TraceLoop *Loop = loopWithHeader(Phi->getParent());
+  if (!Loop)
+    return all_of(Ints.LiveIncoming(*Phi), [&](const auto &Path) {
+      return comesFrom(Path.first, *Phi, Address, Entry, Supposed);
+    });
+  SymbolId Counter = Loop->Model->Depth;
+  return Loop->Model->Period == 1 && all_of(Phi->incoming_values(), [&](Use &Incoming) {
+           bool IsBackEdge = Loop->Model->Source->contains(Phi->getIncomingBlock(Incoming));
+           Poly Then = IsBackEdge ? Poly::symbol(Counter) + 1 : Loop->Start;
+           return comesFrom(Incoming, *Phi, Address.substitute(Counter, Then), Entry, Supposed);
+         });
 }
 
 /// Looks at the new symbols of \p Within, or of the region, before another phase replaces its

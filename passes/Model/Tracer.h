@@ -88,6 +88,11 @@ private:
   const Expr *addPending(PendingValue Value, llvm::Type *Type);
   Place next(const TraceBlock *Here) { return {Here, Clock += OrderGap}; }
 
+  // TraceSwaps.cpp
+  bool suspectSwaps(const Ref &Read);
+  void followSwap(Ref &R);
+  void checkSwaps();
+
   // TraceTables.cpp
   void findTableEntries(const llvm::Loop *Within);
   bool comesFrom(llvm::Value *V, const llvm::Instruction &User, const Poly &Address,
@@ -107,11 +112,16 @@ private:
   Order Clock = 0;
   /// An exit test is being read, so the loop's iterations are not yet known.
   bool IsBounding = false;
+  /// An induction variable may wrap, and so has become a variable.
+  bool CarriesCounter = false;
   const TraceBlock *Current = nullptr;
   llvm::DenseMap<const llvm::Value *, const Expr *> Exprs;
   llvm::DenseMap<const llvm::Value *, Ref *> Loads;
   llvm::DenseMap<const llvm::BasicBlock *, std::vector<TraceEdge>> EdgesInto;
   llvm::SetVector<llvm::BasicBlock *> Walked;
+  /// What the swapped cells hold when the nest starts, for those that are read before a store.
+  std::map<Poly, Poly> FirstContents;
+  bool SwapsAreFollowed = true;
   /// The symbols that findTableEntries has looked at.
   llvm::DenseSet<SymbolId> Examined;
   /// What the math calls seen so far may set errno to.
