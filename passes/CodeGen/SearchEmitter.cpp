@@ -77,6 +77,17 @@ void SearchEmitter::checkAddress(const LoadInst &Original, LoadInst &Copy) {
   }
 }
 
+Instruction *SearchEmitter::insertCopy(const Instruction &I, bool IsAhead) {
+  Instruction *Copy = I.clone();
+  Copy->dropUnknownNonDebugMetadata({LLVMContext::MD_tbaa, LLVMContext::MD_prof});
+  Copy->setMetadata(LLVMContext::MD_DIAssignID, nullptr);
+  Copy->setDebugLoc({});
+  // One mispredicted branch would throw away the work of all the searches behind it.
+  if (IsAhead && isa<SelectInst, BranchInst>(I))
+    Copy->setMetadata(LLVMContext::MD_unpredictable, MDNode::get(B.getContext(), {}));
+  return B.Insert(Copy);
+}
+
 void SearchEmitter::copyBlocks(ArrayRef<BasicBlock *> Blocks, BasicBlock *Open, bool IsAhead,
                                ValueCopies &Copies, function_ref<void(BasicBlock *)> Leave) {
   for (BasicBlock *Block : Blocks)
@@ -89,15 +100,7 @@ void SearchEmitter::copyBlocks(ArrayRef<BasicBlock *> Blocks, BasicBlock *Open, 
       if (Copies.contains(&I) || (IsAhead && !S.Needed.contains(&I)) ||
           (Block == Open && I.isTerminator()) || isa<NoAliasScopeDeclInst, PseudoProbeInst>(I))
         continue;
-      Instruction *Copy = I.clone();
-      Copy->dropUnknownNonDebugMetadata({LLVMContext::MD_tbaa, LLVMContext::MD_prof});
-      Copy->setMetadata(LLVMContext::MD_DIAssignID, nullptr);
-      Copy->setDebugLoc({});
-      // One mispredicted branch would throw away the work of all the searches behind it.
-      if (IsAhead && isa<SelectInst, BranchInst>(I))
-        Copy->setMetadata(LLVMContext::MD_unpredictable, MDNode::get(B.getContext(), {}));
-      Copies[&I] = B.Insert(Copy);
-      Made.emplace_back(&I, Copy);
+      Copies[&I] = Made.emplace_back(&I, insertCopy(I, IsAhead)).second;
     }
   }
   for (auto [Original, Copy] : Made) {
@@ -144,6 +147,13 @@ void SearchEmitter::runInOrder(Value *Count, bool Resumes) {
       B.SetInsertPoint(cast<BasicBlock>(Copies[S.Inner->getHeader()])->getTerminator());
       return countSteps(B.getInt64(1));
     }
+    if (!S.FarLoads.empty()) {
+      auto *Far = cast<LoadInst>(Copies[S.FarLoads.back()]);
+      B.SetInsertPoint(Far);
+      Value *Address = B.CreatePtrToInt(Far->getPointerOperand(), B.getInt64Ty());
+      B.CreateStore(B.CreateBinaryIntrinsic(Intrinsic::umin, read(Lowest), Address), Lowest);
+      B.CreateStore(B.CreateBinaryIntrinsic(Intrinsic::umax, read(Highest), Address), Highest);
+    }
     B.SetInsertPoint(Entering->getTerminator());
     for (PHINode &Phi : S.Inner->getHeader()->phis())
       cast<PHINode>(Copies[&Phi])
@@ -154,10 +164,10 @@ void SearchEmitter::runInOrder(Value *Count, bool Resumes) {
 /// Saves the state in which each search enters the inner loop. Returns a bit for each that does.
 Value *SearchEmitter::startGroup(Value *Done, Value *Count) {
   for (const SteppedStore &Store : S.Stores) {
-    Value *Lowest = B.CreateAdd(Done, B.getInt64(Store.StepBytes < 0 ? SearchGroup - 1 : 0));
+    Value *First = B.CreateAdd(Done, B.getInt64(Store.StepBytes < 0 ? SearchGroup - 1 : 0));
     FirstWritten.push_back(
         B.CreateAdd(B.CreateFreeze(B.CreatePtrToInt(Expanded[Store.Start], B.getInt64Ty())),
-                    B.CreateMul(Lowest, B.getInt64(Store.StepBytes))));
+                    B.CreateMul(First, B.getInt64(Store.StepBytes))));
   }
   AllocaInst *Started = newSlot(B.getInt64Ty());
   B.CreateStore(B.getInt64(0), Started);
@@ -185,8 +195,28 @@ Value *SearchEmitter::startGroup(Value *Done, Value *Count) {
   return read(Started);
 }
 
+/// A prefetch, unlike a load, leaves the core's window at once, so more misses overlap. The loads
+/// on the way to its address are those that the search makes in its next step, or made in its last.
+void SearchEmitter::prefetchNextStep(ValueCopies State, BasicBlock *Next) {
+  for (Instruction *I : S.FarAddressing) {
+    Instruction *Copy = insertCopy(*I, /*IsAhead=*/true);
+    for (Use &Operand : Copy->operands())
+      Operand = copyOf(Operand, State);
+    State[I] = Copy;
+  }
+  // A read of data, to be kept in every level of cache.
+  for (LoadInst *Far : S.FarLoads)
+    B.CreateIntrinsic(
+        Intrinsic::prefetch, {B.getPtrTy()},
+        {copyOf(Far->getPointerOperand(), State), B.getInt32(0), B.getInt32(3), B.getInt32(1)});
+  B.CreateBr(Next);
+  for (Instruction *I : S.FarAddressing)
+    if (auto *Load = dyn_cast<LoadInst>(I))
+      checkAddress(*Load, *cast<LoadInst>(State[Load]));
+}
+
 /// A search that ends keeps the state from before its last step.
-void SearchEmitter::advanceByTurns(Value *Started) {
+void SearchEmitter::advanceByTurns(Value *Started, bool Prefetches) {
   BasicBlock *Header = S.Inner->getHeader(), *Latch = S.Inner->getLoopLatch();
   BasicBlock *Round = newBlock("round"), *Ended = newBlock("ended");
   AllocaInst *Active = newSlot(B.getInt64Ty());
@@ -200,6 +230,7 @@ void SearchEmitter::advanceByTurns(Value *Started) {
     ValueCopies Copies;
     for (Value *Kept : make_first_range(Saved))
       Copies[Kept] = B.CreateLoad(Kept->getType(), cellOf(Kept, Lane));
+    ValueCopies After = Copies;
     BasicBlock *Next = newBlock("stepped");
     copyBlocks(S.InnerBlocks, Latch, /*IsAhead=*/true, Copies,
                [&](BasicBlock *) { B.CreateBr(Next); });
@@ -212,11 +243,14 @@ void SearchEmitter::advanceByTurns(Value *Started) {
           B.CreateSelect(GoesOn, copyOf(Phi.getIncomingValueForBlock(Latch), Copies), Copies[&Phi]);
       if (auto *Select = dyn_cast<SelectInst>(State))
         Select->setMetadata(LLVMContext::MD_unpredictable, MDNode::get(B.getContext(), {}));
-      B.CreateStore(State, cellOf(&Phi, Lane));
+      B.CreateStore(After[&Phi] = State, cellOf(&Phi, Lane));
     }
     B.CreateStore(B.CreateOr(read(Active), B.CreateShl(B.CreateZExt(GoesOn, B.getInt64Ty()), Lane)),
                   Active);
-    B.CreateBr(Next);
+    if (Prefetches)
+      prefetchNextStep(After, Next);
+    else
+      B.CreateBr(Next);
     B.SetInsertPoint(Next);
   });
   B.CreateCondBr(B.CreateIsNotNull(read(Active)), Round, Ended);
@@ -234,6 +268,13 @@ void SearchEmitter::emit() {
   AllocaInst *DoneSlot = newSlot(B.getInt64Ty()), *CountSlot = newSlot(B.getInt64Ty());
   AllocaInst *AreLong = newSlot(B.getInt1Ty());
   StepsTaken = newSlot(B.getInt64Ty());
+  Lowest = newSlot(B.getInt64Ty());
+  Highest = newSlot(B.getInt64Ty());
+  auto ForgetSpan = [&] {
+    B.CreateStore(B.getInt64(UINT64_MAX), Lowest);
+    B.CreateStore(B.getInt64(0), Highest);
+  };
+  ForgetSpan();
   B.CreateStore(B.getInt64(0), DoneSlot);
   B.CreateStore(B.getInt1(How.LeastSteps == 0), AreLong);
   BasicBlock *Top = newBlock("next"), *Together = newBlock("together");
@@ -257,11 +298,21 @@ void SearchEmitter::emit() {
   Value *Started = startGroup(Done, Count);
   B.CreateCondBr(B.CreateIsNotNull(Started), Advance, Finish);
   B.SetInsertPoint(Advance);
+  if (!S.FarLoads.empty()) {
+    BasicBlock *Far = newBlock("far"), *Near = newBlock("near");
+    Value *Span = B.CreateBinaryIntrinsic(Intrinsic::usub_sat, read(Highest), read(Lowest));
+    ForgetSpan();
+    B.CreateCondBr(B.CreateICmpUGT(Span, B.getInt64(How.CachedBytes)), Far, Near);
+    B.SetInsertPoint(Far);
+    advanceByTurns(Started, /*Prefetches=*/true);
+    B.CreateBr(Finish);
+    B.SetInsertPoint(Near);
+  }
   if (How.Lanes) {
     fillIdleLanes(Started);
     advanceInLanes(Count);
   } else {
-    advanceByTurns(Started);
+    advanceByTurns(Started, /*Prefetches=*/false);
   }
   B.CreateBr(Finish);
   B.SetInsertPoint(Finish);

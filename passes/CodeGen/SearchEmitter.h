@@ -24,10 +24,12 @@ private:
   /// is left without a terminator, for the builder to go on with.
   void copyBlocks(llvm::ArrayRef<llvm::BasicBlock *> Blocks, llvm::BasicBlock *Open, bool IsAhead,
                   ValueCopies &Copies, llvm::function_ref<void(llvm::BasicBlock *To)> Leave);
+  llvm::Instruction *insertCopy(const llvm::Instruction &I, bool IsAhead);
   void checkAddress(const llvm::LoadInst &Original, llvm::LoadInst &Copy);
   void runInOrder(llvm::Value *Count, bool Resumes);
   llvm::Value *startGroup(llvm::Value *Done, llvm::Value *Count);
-  void advanceByTurns(llvm::Value *Started);
+  void advanceByTurns(llvm::Value *Started, bool Prefetches);
+  void prefetchNextStep(ValueCopies State, llvm::BasicBlock *Next);
   // SearchLanes.cpp
   void fillIdleLanes(llvm::Value *Started);
   void advanceInLanes(llvm::Value *Count);
@@ -57,6 +59,8 @@ private:
   /// For each phi and input of the inner loop, an array with a cell for each search of the group.
   llvm::MapVector<llvm::Value *, llvm::AllocaInst *> Saved;
   llvm::AllocaInst *StepsTaken = nullptr;
+  /// The extremes of the last far load of each search in the last group.
+  llvm::AllocaInst *Lowest = nullptr, *Highest = nullptr;
   /// The first byte that the group may write with each of S.Stores.
   llvm::SmallVector<llvm::Value *> FirstWritten;
   llvm::BasicBlock *Overlaps = nullptr;

@@ -56,13 +56,12 @@ Value *SearchEmitter::stepLanes(ValueCopies &Copies) {
         Result = B.CreateIntrinsic(Wide, Call->getIntrinsicID(), map_to_vector(Call->args(), Widen),
                                    isa<FPMathOperator>(I) ? &I : nullptr);
       } else {
-        Instruction *Copy = I.clone();
-        Copy->dropUnknownNonDebugMetadata();
-        Copy->setDebugLoc({});
+        auto Operands = map_to_vector(I.operand_values(), Widen);
+        Instruction *Copy = insertCopy(I, /*IsAhead=*/false);
+        Copy->setMetadata(LLVMContext::MD_prof, nullptr);
         Copy->mutateType(Wide);
-        for (Use &Operand : Copy->operands())
-          Operand = Widen(Operand);
-        Result = B.Insert(Copy);
+        copy(Operands, Copy->op_begin());
+        Result = Copy;
       }
       Copies[&I] = Result;
     }

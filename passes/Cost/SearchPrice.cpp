@@ -101,6 +101,7 @@ OrRefusal<Interleaving> chooseInterleaving(const SearchLoop &S, const Machine &C
     return Refusal{"NoGain", "one search already keeps the core busy"};
   Result.LeastSearches = SearchGroup;
   Result.LeastSteps = LeastSteps;
+  Result.CachedBytes = 4 * Core.L2Bytes;
   return Result;
 }
 

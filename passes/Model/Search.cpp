@@ -4,9 +4,11 @@
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace weft {
 
@@ -27,6 +29,7 @@ private:
   MaybeRefusal checkInstructions() const;
   void findBlocks();
   MaybeRefusal findNeeded();
+  void findFarLoads();
   MaybeRefusal addStore(StoreInst &Store);
   bool isKnownAhead(const SCEV *Value) const;
   /// The first value and the step of \p V in the outer loop; nulls if it has none.
@@ -159,6 +162,33 @@ MaybeRefusal SearchFinder::findNeeded() {
   return std::nullopt;
 }
 
+/// \p Pointer without the offsets that only pick a member of a record.
+static const Value *recordOf(const Value *Pointer) {
+  auto IsMember = [](const Value *Index) {
+    return match(Index, m_CombineOr(m_Constant(), m_Select(m_Value(), m_Constant(), m_Constant())));
+  };
+  const auto *GEP = dyn_cast<GetElementPtrInst>(Pointer);
+  return GEP && all_of(GEP->indices(), IsMember) ? recordOf(GEP->getPointerOperand()) : Pointer;
+}
+
+void SearchFinder::findFarLoads() {
+  BasicBlock &Top = *S.Inner->getHeader();
+  SmallPtrSet<const Value *, 8> Records, Addressing;
+  for (Instruction &I : Top)
+    if (auto *Load = dyn_cast<LoadInst>(&I); Load && S.Needed.contains(Load))
+      if (const Value *Record = recordOf(Load->getPointerOperand());
+          !S.Inner->isLoopInvariant(Record) && Records.insert(Record).second) {
+        S.FarLoads.push_back(Load);
+        Addressing.insert(Load->getPointerOperand());
+      }
+  for (Instruction &I : reverse(Top))
+    if (!isa<PHINode>(I) && Addressing.contains(&I)) {
+      Addressing.insert_range(I.operand_values());
+      S.FarAddressing.insert(S.FarAddressing.begin(), &I);
+    }
+  erase_if(S.FarLoads, [&](const LoadInst *Load) { return Addressing.contains(Load); });
+}
+
 MaybeRefusal SearchFinder::addStore(StoreInst &Store) {
   auto BytesOf = [](const Instruction *I) {
     return int64_t(I->getDataLayout().getTypeStoreSize(getLoadStoreType(I)));
@@ -242,6 +272,7 @@ OrRefusal<SearchLoop> SearchFinder::run() {
   S.IsCounted = Evolution.hasLoopInvariantBackedgeTakenCount(S.Inner);
   if (MaybeRefusal Reason = findNeeded())
     return *Reason;
+  findFarLoads();
   for (BasicBlock *Block : S.OuterBlocks)
     for (Instruction &I : *Block)
       if (auto *Store = dyn_cast<StoreInst>(&I))

@@ -37,6 +37,10 @@ struct SearchLoop {
   /// The step of each needed phi of the outer loop.
   llvm::SmallMapVector<llvm::PHINode *, const llvm::SCEV *, 2> Steps;
   std::vector<SteppedStore> Stores;
+  /// The loads at the top of a step that are likely to miss, and the instructions that their
+  /// addresses need, in order.
+  llvm::SmallVector<llvm::LoadInst *, 2> FarLoads;
+  llvm::SmallVector<llvm::Instruction *> FarAddressing;
   /// One less than the number of searches.
   const llvm::SCEV *BackEdges = nullptr;
   /// The inner loop's length is known when it starts.
@@ -55,6 +59,8 @@ struct Interleaving {
   unsigned Lanes = 0, Vectors = 0;
   /// Fewer searches than this, or shorter ones on average, run as they are.
   unsigned LeastSearches = 0, LeastSteps = 0;
+  /// Far loads are prefetched while those of the last group spanned more than this.
+  int64_t CachedBytes = 0;
 };
 
 } // namespace weft
