@@ -24,6 +24,7 @@ static void emitBody(Builder &B, const Plan &P, const Machine &Core, const Optio
   Memory Cells(B);
   LoopEmitter Loops(B, Cells, Core);
   Tests.checkParameters();
+  Tests.checkRowLengths();
   Tests.checkArrays();
   Tests.reserveRowTables(Cells);
   Loops.reserveBuffers(P);

@@ -21,6 +21,8 @@ public:
   void checkParameters();
   /// Subscripts stay within their strides, and written arrays overlap no other.
   void checkArrays();
+  /// Rows that hold their own lengths all have the length of the first.
+  void checkRowLengths();
   /// Reserves the tables for arrays whose rows each have their own address.
   void reserveRowTables(Memory &Cells);
   /// Fills the tables; returns whether written rows overlap nothing.

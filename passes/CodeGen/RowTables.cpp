@@ -13,6 +13,24 @@ static Value *countOf(Builder &B, const Range &Rows) {
   return Rows.Least ? B.add(B.CreateSub(Rows.Most, Rows.Least), B.index(1)) : B.index(1);
 }
 
+void Guard::checkRowLengths() {
+  for (const EvenRows &Table : N.EqualLengths) {
+    checkLimits(parametersOf(Table.Rows));
+    Value *First = B.evaluate(Table.Address, {}, B.getPtrTy()),
+          *Length = B.evaluate(Table.LengthBytes);
+    B.forEach(B.rangeOf(Table.Rows.gist_params(N.Context)), 1, true, [&](Value *Row) {
+      Value *Entry = B.offset(First, B.scale(Row, B.index(Table.StrideBytes)));
+      auto WordAt = [&](int64_t Offset) {
+        Value *Pointer =
+            B.CreateAlignedLoad(B.getPtrTy(), B.offset(Entry, B.index(Offset)), Align(1));
+        return B.CreatePtrToInt(B.CreateFreeze(Pointer), B.getInt64Ty());
+      };
+      Value *Start = WordAt(0), *End = WordAt(N.layout().getPointerSize());
+      require(B.CreateICmpEQ(B.CreateSub(End, Start), Length));
+    });
+  }
+}
+
 void Guard::reserveRowTables(Memory &Cells) {
   if (none_of(Extents, [](const Extent &E) { return E.Of->Rows.has_value(); }))
     return;

@@ -30,7 +30,9 @@ std::optional<Integer> Conditions::difference(CmpInst::Predicate Predicate, Valu
   Integer Result{X.Value - Y.Value, false, false, X.Needs};
   Result.addNeeds(Y);
   if (IsPointer) {
-    if (Ints.isInvariant(Result.Value) && Ints.has(Result.Value, Symbol::Pointer))
+    // Two fixed pointers may be any distance apart; the ends of one row may not.
+    if (Ints.isInvariant(Result.Value) && Ints.has(Result.Value, Symbol::Pointer) &&
+        !Ints.has(X.Value, Symbol::Opaque))
       return std::nullopt;
     if (std::optional<Poly> Elements = Ints.inStepsOfCounters(Result.Value))
       Result.Value = *Elements;

@@ -207,6 +207,8 @@ std::optional<Integer> Integers::evaluate(Value *V) {
     if (auto Held = Contents.find(Address.Value); Held != Contents.end())
       return Integer{Held->second, true, false, Address.Needs};
   }
+  if (auto *Load = dyn_cast<LoadInst>(V); Load && V->getType()->isPointerTy() && isInside(V))
+    return RowEndOf(*Load);
   if (isa<CallBase, LoadInst>(V) || Op->getNumOperands() == 0 ||
       !isModelled(Op->getOperand(0)->getType()))
     return std::nullopt;

@@ -106,6 +106,8 @@ public:
   llvm::DenseMap<const llvm::Value *, const Expr *> HoistedAs;
   /// For a hoisted load, an earlier load of the same cell that the model uses in its place.
   llvm::DenseMap<const Expr *, const Expr *> StandIns;
+  /// Gives the end of a row, loaded from a table, as its start plus a length that all rows share.
+  std::function<std::optional<Integer>(llvm::LoadInst &)> RowEndOf;
   /// What each of the swapped cells holds at this point of the walk, once it is known.
   std::map<Poly, Poly> Contents;
   std::map<SymbolId, llvm::Value *> OpaqueValues;

@@ -24,6 +24,7 @@ Tracer::Tracer(Nest &N, Trace &T, const FunctionFacts &Facts, Lessons &Learned,
         Paths.emplace_back(Incoming, isl::set());
     return Paths;
   };
+  Ints.RowEndOf = [this](LoadInst &End) { return rowEndOf(End); };
   // The answer is remembered for every use, so it must hold throughout the condition's own loop.
   Ints.TruthOf = [this](Value *Condition) {
     const TraceLoop *Loop = Current->Loop;
@@ -270,6 +271,7 @@ MaybeRefusal Tracer::run(Loop &First, Loop &Last) {
   checkSwaps();
   if (SwapsAreFollowed)
     settleHoistedLoads();
+  settleRowEnds();
   if (!Assumed.allowsLargeSizes())
     return Refusal{"NoGain", "the nest runs only at small sizes"};
   return std::nullopt;
@@ -316,6 +318,7 @@ MaybeRefusal traceRegion(Nest &N, Trace &T, Loop &First, Loop &Last, const Funct
     N.Loops.clear();
     N.LiveOuts.clear();
     N.HoistedLoads.clear();
+    N.EqualLengths.clear();
     N.Where.Loops.resize(1);
     Learned.WalkAgain = false;
     MaybeRefusal Reason = Tracer(N, T, Facts, Learned, Inside).run(First, Last);

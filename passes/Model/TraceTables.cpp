@@ -94,4 +94,80 @@ void Tracer::findTableEntries(const Loop *Within) {
   }
 }
 
+/// The load of the word before \p End's, if the two pointers are compared or subtracted.
+static LoadInst *findRowStart(LoadInst &End) {
+  SmallVector<User *> Users(End.users());
+  for (User *U : End.users())
+    if (isa<PtrToIntInst>(U))
+      append_range(Users, U->users());
+  erase_if(Users, [](const User *U) { return !isa<ICmpInst, SubOperator>(U); });
+  for (User *U : Users)
+    for (Value *Operand : U->operands()) {
+      auto *Cast = dyn_cast<PtrToIntInst>(Operand);
+      auto *Start = dyn_cast<LoadInst>(Cast ? Cast->getOperand(0) : Operand);
+      const DataLayout &Layout = End.getDataLayout();
+      if (Start && Start->getParent() == End.getParent() && Start->getType() == End.getType() &&
+          End.getPointerOperand()->getPointerOffsetFrom(Start->getPointerOperand(), Layout) ==
+              int64_t(Layout.getPointerSize()))
+        return Start;
+    }
+  return nullptr;
+}
+
+/// `a[i].size()` is taken to be the size of the first row that the nest reads.
+std::optional<Integer> Tracer::rowEndOf(LoadInst &End) {
+  LoadInst *Start = Learned.Unhoistable.contains(&End) ? nullptr : findRowStart(End);
+  if (!Start)
+    return std::nullopt;
+  Integer Address = Ints.of(Start->getPointerOperand());
+  Poly First = Address.Value;
+  for (const TraceLoop *Loop = Current->Loop; Loop; Loop = Loop->Parent)
+    First = First.substitute(Loop->Model->Depth, Loop->Start);
+  if (First == Address.Value || !Ints.isInvariant(First) || !Address.Needs.empty())
+    return std::nullopt;
+  auto Hoist = [&](LoadInst *Load, const Poly &From) {
+    return N.Exprs.get(
+        {.Kind = Expr::Hoisted, .Type = Load->getType(), .Source = Load, .Formula = From});
+  };
+  const Expr *FirstStart = Hoist(Start, First),
+             *FirstEnd = Hoist(&End, First + N.layout().getPointerSize());
+  Poly Length = Ints.parameter(FirstEnd).Value - Ints.parameter(FirstStart).Value;
+  RowEnds.push_back({Start, &End, Address.Value, Length, FirstStart, FirstEnd});
+  return Integer{Ints.of(Start).Value + Length, true};
+}
+
+/// The guard reads the first row's ends and then every row's, so the nest must surely do so too.
+bool Tracer::assumeEvenRows(const RowEnd &Row) {
+  const TraceBlock *Block = nullptr;
+  for (Ref &R : T.Refs) {
+    if (R.Stored && pointerPart(N, R.Address) == pointerPart(N, Row.Address))
+      return false;
+    if (R.Source == Row.Start && R.Address == Row.Address)
+      Block = R.Where.Block;
+    R.IsFixed |= R.Source == Row.Start || R.Source == Row.End;
+  }
+  Poly Moving = Ints.varyingPart(Row.Address), Gone = Row.Address - Row.FirstStart->Formula;
+  if (!Block || !Block->IsExact || !Ints.isAffine(Gone) || !Ints.isIndex(Gone))
+    return false;
+  int64_t Stride = Moving.content();
+  isl::set Rows =
+      valuesOf(Block->Domain, Moving.dividedBy(Stride)).intersect_params(N.Context).coalesce();
+  isl::set AtFirst = Block->Domain.intersect(Tests.whereNonNegative(Gone))
+                         .intersect(Tests.whereNonNegative(Gone * -1));
+  if (!Assumed.assumeEmpty(AtFirst.params().complement()) ||
+      !isEqual(Rows, isl::set(Rows.remove_divs().simple_hull()).intersect_params(Rows.params())))
+    return false;
+  for (const Expr *Value : {Row.FirstStart, Row.FirstEnd})
+    if (none_of(N.HoistedLoads, [&](const HoistedLoad &H) { return H.Value == Value; }))
+      N.HoistedLoads.push_back({Value, /*NeedsContext=*/true});
+  N.EqualLengths.push_back({Row.Address - Moving, Stride, Rows, Row.LengthBytes});
+  return true;
+}
+
+void Tracer::settleRowEnds() {
+  for (const RowEnd &Row : RowEnds)
+    if (!Learned.WalkAgain && !assumeEvenRows(Row))
+      Learned.WalkAgain |= Learned.Unhoistable.insert(Row.End).second;
+}
+
 } // namespace weft

@@ -47,6 +47,13 @@ private:
     const Expr *Carried = nullptr;
   };
 
+  /// The loads of a row's start and end, and the same for the first row.
+  struct RowEnd {
+    llvm::LoadInst *Start, *End;
+    Poly Address, LengthBytes;
+    const Expr *FirstStart, *FirstEnd;
+  };
+
   // TraceControl.cpp
   MaybeRefusal walkScope(Scope &S);
   const TraceBlock *join(const Scope &S, llvm::BasicBlock &Block, std::vector<TraceEdge> Edges);
@@ -98,6 +105,9 @@ private:
   bool comesFrom(llvm::Value *V, const llvm::Instruction &User, const Poly &Address,
                  TableEntry &Entry, llvm::DenseMap<llvm::Value *, Poly> &Supposed);
   std::optional<Poly> guessAddress(llvm::Value *V, unsigned Nesting);
+  std::optional<Integer> rowEndOf(llvm::LoadInst &End);
+  bool assumeEvenRows(const RowEnd &Row);
+  void settleRowEnds();
   const TraceLoop *loopWithHeader(const llvm::BasicBlock *Block) const;
 
   Nest &N;
@@ -122,6 +132,7 @@ private:
   /// What the swapped cells hold when the nest starts, for those that are read before a store.
   std::map<Poly, Poly> FirstContents;
   bool SwapsAreFollowed = true;
+  std::vector<RowEnd> RowEnds;
   /// The symbols that findTableEntries has looked at.
   llvm::DenseSet<SymbolId> Examined;
   /// What the math calls seen so far may set errno to.

@@ -174,6 +174,15 @@ struct RangeCheck {
   int64_t Least = 0, Most = 0;
 };
 
+/// Rows that each hold their own end, as the vectors in a vector do, and must have one length.
+struct EvenRows {
+  /// Row r has its start at `Address + r * StrideBytes`, and its end in the next word.
+  Poly Address;
+  int64_t StrideBytes = 0;
+  isl::set Rows;
+  Poly LengthBytes;
+};
+
 /// A value that the rest of the function uses: invariant, or the final value of a variable.
 struct LiveOut {
   llvm::Instruction *Original;
@@ -203,6 +212,7 @@ struct Nest {
   isl::set Context;
   std::vector<HoistedLoad> HoistedLoads;
   std::vector<RangeCheck> RangeChecks;
+  std::vector<EvenRows> EqualLengths;
   /// \}
 
   isl_ctx *isl() const { return Isl.get(); }
