@@ -28,15 +28,14 @@ static Threshold findThreshold(const StepContext &Context, const Plan &Original,
   Threshold Result{&S};
   for (unsigned D = 0; D < S.depth(); ++D)
     Result.IsTime[D] = movementAlong(Context.N, deepestOf(Original.Text), D).AllStay;
-  for (double Power = 1; Power > 0.1; Power -= 0.06) {
+  for (double Power = 1; Power > 0.1; Power -= Power > 0.55 ? 0.06 : 0.025) {
     Sizes Assumed = Typical;
     for (double &Size : Assumed)
       Size = std::round(std::pow(Size, Power));
     // The shorter the run, the more the overheads that the model leaves out count.
     double Cycles = CostModel(Context.N, Context.Deps, Context.Core, Context.Opts, Assumed)
                         .cycles(Original.Text, 0);
-    if (gainAt(Context, Original, Chosen, Assumed) <
-        LeastGain + 1.5 / (1 + Cycles / ShortRunCycles))
+    if (gainAt(Context, Original, Chosen, Assumed) < LeastGain + 1 / (1 + Cycles / ShortRunCycles))
       break;
     double Iterations = 1;
     for (unsigned D = 0; D < S.depth(); ++D)

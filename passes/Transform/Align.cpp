@@ -8,6 +8,7 @@
 #include "Transforms.h"
 #include "weft/Analysis/Legality.h"
 #include "weft/Plan/Frame.h"
+#include "weft/Plan/Storage.h"
 #include "weft/Plan/Syntax.h"
 #include "isl/schedule.h"
 #include "isl/schedule_node.h"
@@ -53,25 +54,51 @@ static isl::set withSmallNumbers(const isl::set &Pairs) {
 /// the loop bounds shrinks the scheduler's problem tenfold for a stencil.
 static isl::map withoutBounds(const isl::map &Pairs, const Dependence &D) {
   if (D.From->depth() != D.To->depth() || !D.FromAccess->isAffine() || !D.ToAccess->isAffine() ||
-      !D.FromAccess->movesWith(*D.ToAccess))
+      !D.FromAccess->movesWith(*D.ToAccess) || D.From->depth() == 0 ||
+      subscriptStep(*D.FromAccess, Linear::counter(D.From->depth() - 1).Coef) == Point{})
     return Pairs;
   return Pairs.deltas().project_out_all_params().remove_divs().translation();
 }
 
-static isl::multi_union_pw_aff findBand(const Nest &N, Pieces Text, ArrayRef<Link> Links) {
+/// For each piece, the one whose new loops it takes. Unswitching and peeling leave copies of a
+/// statement that write the same way in other iterations; apart, isl would place them oddly.
+static std::vector<size_t> findLeaders(Pieces Text) {
+  std::vector<size_t> Leaders;
+  auto Covers = [&](const Piece &Leader, const Piece &P) {
+    const Access &Own = *P.Source->Write, &Other = *Leader.Source->Write;
+    if (Leader.Source->depth() != P.Source->depth() || Own.Target != Other.Target ||
+        !Own.isAffine() || !Other.isAffine() || !isEmpty(Leader.Domain.intersect(P.Domain)))
+      return false;
+    return all_of_zip(Own.Subscripts, Other.Subscripts,
+                      [&](const Subscript &A, const Subscript &B) {
+                        return minimum(P.Domain, A.poly() - B.poly()) == 0 &&
+                               maximum(P.Domain, A.poly() - B.poly()) == 0;
+                      });
+  };
+  auto IsThin = [](const Piece &P) { return is_contained(P.Source->Extents, 1); };
+  for (const Piece &P : Text) {
+    const auto *Leader =
+        find_if(Text, [&](const Piece &X) { return IsThin(P) && !IsThin(X) && Covers(X, P); });
+    Leaders.push_back((Leader != Text.end() ? Leader : &P) - Text.begin());
+  }
+  return Leaders;
+}
+
+static isl::multi_union_pw_aff findBand(const Nest &N, Pieces Text, ArrayRef<Link> Links,
+                                        ArrayRef<size_t> Leaders) {
   isl_ctx *Context = N.isl();
   isl::union_set Domain = isl::union_set::empty(Context);
   for (auto [Index, P] : enumerate(Text))
-    Domain = Domain.unite(
-        isl::manage(isl_union_set_from_set(P.Domain.set_tuple_id(pieceId(N, Index)).release())));
+    Domain = Domain.unite(isl::manage(
+        isl_union_set_from_set(P.Domain.set_tuple_id(pieceId(N, Leaders[Index])).release())));
   isl::union_map Validity = isl::union_map::empty(Context);
   for (const Link &L : Links) {
     isl::map Pairs =
         isl::map::from_range(withSmallNumbers(L.Pairs))
             .move_dims(isl::dim::in, 0, isl::dim::out, 0, Text[L.From].Source->depth());
     Pairs = withoutBounds(Pairs, *L.Source)
-                .set_tuple_id(isl::dim::in, pieceId(N, L.From))
-                .set_tuple_id(isl::dim::out, pieceId(N, L.To));
+                .set_tuple_id(isl::dim::in, pieceId(N, Leaders[L.From]))
+                .set_tuple_id(isl::dim::out, pieceId(N, Leaders[L.To]));
     Validity = Validity.unite(isl::manage(isl_union_map_from_map(Pairs.release())));
   }
   isl_options_set_schedule_whole_component(Context, 1);
@@ -111,20 +138,9 @@ static void tryUnskewing(MutableArrayRef<Piece> Text, unsigned Depth, unsigned B
   std::vector<Piece> Trial(Text.begin(), Text.end());
   for (Piece &P : Trial)
     P.Levels[Depth].Value = skewed(P.Levels[Depth].Value, P.Levels[By].Value, -1);
-  auto RunsForward = [&](std::optional<unsigned> Touching) {
-    return all_of(Links, [&](const Link &L) {
-      return (Touching && L.From != Touching && L.To != Touching) ||
-             (isEmpty(pairsAtDistance(Trial, L, Depth, std::nullopt, -1)) &&
-              isEmpty(pairsAtDistance(Trial, L, By, std::nullopt, -1)));
-    });
-  };
-  // A statement with fewer loops, such as a peeled first iteration, may have its one counter
-  // along the wrong one of the two.
-  for (auto [Index, P] : enumerate(Trial))
-    if (P.Source->depth() < deepestOf(Text).Source->depth() &&
-        P.Levels[By].Value.Row.isConstant() && !RunsForward(Index))
-      std::swap(P.Levels[Depth].Value, P.Levels[By].Value);
-  if (RunsForward(std::nullopt))
+  if (all_of(Links, [&](const Link &L) {
+        return isEmpty(pairsAtDistance(Trial, L, Depth, std::nullopt, -1));
+      }))
     std::move(Trial.begin(), Trial.end(), Text.begin());
 }
 
@@ -151,14 +167,16 @@ MaybeRefusal align(const Target &T) {
   std::vector<Link> Links = linksWithin(Loop.Text, Loop.Depth, T.Context.Deps);
   // Maxima that several statements take into one cell may come in any order.
   erase_if(Links, [](const Link &L) { return L.Source->IsReduction && L.From != L.To; });
-  isl::multi_union_pw_aff Band = findBand(N, Loop.Text, Links);
+  std::vector<size_t> Leaders = findLeaders(Loop.Text);
+  isl::multi_union_pw_aff Band = findBand(N, Loop.Text, Links, Leaders);
 
   // Each new loop takes the name of the innermost source loop that it brings in.
   const Piece &Deepest = deepestOf(Loop.Text);
   std::vector<Level> Path(Deepest.Levels.begin(), Deepest.Levels.begin() + Loop.Depth);
   std::map<unsigned, int> Members;
   for (int Member = 0; Member < isl_multi_union_pw_aff_size(Band.get()); ++Member) {
-    std::optional<Affine> Row = rowOf(N, Band, Member, Deepest, &Deepest - Loop.Text.data());
+    std::optional<Affine> Row =
+        rowOf(N, Band, Member, Deepest, Leaders[&Deepest - Loop.Text.data()]);
     if (!Row || isDetermined(Row->Row, Path))
       continue;
     for (unsigned D = Deepest.Source->depth(); D-- > 0;)
@@ -176,7 +194,7 @@ MaybeRefusal align(const Target &T) {
     std::vector<Level> Old(P.Levels.begin() + Loop.Depth, P.Levels.end());
     P.Levels.resize(Loop.Depth);
     for (auto [Name, Member] : Members) {
-      std::optional<Affine> Row = rowOf(N, Band, Member, P, Index);
+      std::optional<Affine> Row = rowOf(N, Band, Member, P, Leaders[Index]);
       if (!Row)
         return NoBand;
       P.Levels.push_back({.Loop = Name, .Value = *Row});
