@@ -114,6 +114,13 @@ bool ShapeFinder::addThroughTable(Ref &R) {
       !isSurelyRead(TableBase, Place, Table.Type, R.Where.Block->Domain))
     return false;
 
+  // The guard would find that such rows overlap the same array's other references.
+  if (!IsPointer && any_of(T.Refs, [&](const Ref &Other) {
+        return (R.Stored || Other.Stored) && termsOfKind(Other.Address, Symbol::Pointer) == Base &&
+               termsOfKind(Other.Address, Symbol::Opaque).isZero();
+      }))
+    return false;
+
   int64_t Stride = Moving.content(), Constant = Place.constantTerm();
   Poly Row = Moving.dividedBy(Stride) + divideFloorSigned(Constant, Stride);
   for (const auto &[Symbols, Coefficient] : Place.terms())
