@@ -28,7 +28,7 @@ bool Agenda::isClaimed(const Loop &L) const {
 }
 
 Task Agenda::taskFor(Loop &L) const {
-  Task T{&L, &L, {numberOf(L)}, {}, findMark(L).value_or(Mark())};
+  Task T{&L, &L, {numberOf(L)}, {}, findMark(L).value_or(Mark()), IsPlanner};
   for (const Step &S : Steps)
     if (S.Nest.empty() || S.Nest.front() == numberOf(L))
       T.Requests.push_back(S);
@@ -59,20 +59,20 @@ std::vector<Loop *> Agenda::findPartners(const Task &T) const {
 
 Outcome Agenda::submit(Task T, Loop &Last) {
   T.Last = &Last;
-  std::vector<Loop *> Siblings = Facts->loopsIn(Last.getParentLoop());
   if (&Last != T.First)
     T.Nest.push_back(numberOf(Last));
-  else if (Last.isOutermost() && Siblings.size() == 1)
+  else if (Last.isOutermost() && Facts->Loops.getTopLevelLoops().size() == 1)
     T.Nest.clear();
   SmallVector<const BasicBlock *> Headers{T.First->getHeader()};
   for (const Loop *Next : findSuccessors(*T.First, *Facts, MaxFusedLoops))
     if (numberOf(*Next) <= numberOf(Last))
       Headers.push_back(Next->getHeader());
   Outcome Result = Process(T);
-  if (Result == Outcome::Transformed) {
+  // The planner gets a second try at each loop alone; a request has had its answer.
+  if (Result == Outcome::Transformed || (Result == Outcome::Kept && !T.isPlanned()))
     Settled.insert(Headers.begin(), Headers.end());
+  if (Result == Outcome::Transformed)
     Facts.emplace(F, Library);
-  }
   return Result;
 }
 

@@ -15,6 +15,8 @@ struct Task {
   /// Empty for the planner.
   std::vector<Step> Requests;
   Mark Earlier = {};
+  /// The requests come from an annotation, and not from a pass.
+  bool IsFromSource = false;
   /// If nothing comes of it the loops are tried in smaller groups, so that needs no remark.
   bool IsTrial = false;
   /// What forbids any change.

@@ -3,11 +3,33 @@
 #include "weft/Support/SourceNames.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
 namespace weft {
+namespace {
+
+/// Reads the plan with the command line, so that a fault in it is reported once and always.
+struct PlanParser : cl::parser<std::string> {
+  using cl::parser<std::string>::parser;
+  bool parse(cl::Option &Option, StringRef, StringRef Text, std::string &Value) {
+    Expected<std::vector<Step>> Parsed = parseSteps(Value = Text.str());
+    if (!Parsed)
+      return Option.error(toString(Parsed.takeError()));
+    Steps = std::move(*Parsed);
+    return false;
+  }
+
+  std::vector<Step> Steps;
+};
+
+cl::opt<std::string, false, PlanParser>
+    PlanOption("weft-plan", cl::value_desc("steps"),
+               cl::desc("The plan for each function that has no annotation"));
+
+} // namespace
 
 constexpr StringLiteral MarkName = "weft.plan", OffName = "weft.off";
 
@@ -56,6 +78,8 @@ Annotation readAnnotation(const Function &F) {
     Diagnose("bad weft annotation: " + toString(Found.takeError()), DS_Error);
     return {true, {}};
   }
+  if (Found->Steps.empty())
+    Found->Steps = PlanOption.getParser().Steps;
   // Asking for remarks turns line tables on, so without this the step would fail only unseen.
   if (std::string Name = findSourceName(Found->Steps);
       !Name.empty() && !F.getSubprogram() && F.getContext().shouldDiscardValueNames())

@@ -51,9 +51,11 @@ private:
 
 } // namespace
 
-/// Whether an array's subscripts are hidden, by something that may lie outside the inner nests.
-static bool isVague(const Nest &N) {
-  return any_of(N.Arrays, [](const Array &A) { return !A.IsVariable && A.Cells.is_null(); });
+/// Whether the nests inside \p N deserve a turn although it was modelled: what hides an array's
+/// subscripts may lie outside them. A request that names loops means those of \p N.
+static bool isVague(const Nest &N, const Task &T) {
+  return any_of(N.Arrays, [](const Array &A) { return !A.IsVariable && A.Cells.is_null(); }) &&
+         all_of(T.Requests, [](const Step &S) { return S.Loops.empty(); });
 }
 
 /// The pipeline: model, analyse, plan, and only then emit.
@@ -79,7 +81,7 @@ Outcome Pipeline::optimize(const Task &T, const FunctionFacts &Facts) {
 
   std::optional<Decision> Decided = decide(T, {N, *Deps, Core, Opts});
   if (!Decided)
-    return N.Isl.hasFailed() || isVague(N) ? Outcome::NotModelled : Outcome::Kept;
+    return N.Isl.hasFailed() || isVague(N, T) ? Outcome::NotModelled : Outcome::Kept;
   const auto &[Chosen, Worthwhile, Gain] = *Decided;
   if (IsDryRun) {
     Report.transformed(N, T.Nest, Chosen, Worthwhile, Gain);
@@ -128,7 +130,9 @@ std::optional<Decision> Pipeline::decide(const Task &T, const StepContext &Conte
     Report.refused(*T.First, T.Nest, Reason, &Request, &Context.N);
   if (!Forced.Result)
     return std::nullopt;
-  return Decision{std::move(*Forced.Result)};
+  // A plan in the source is for production, where small sizes must not lose. A pass does as told.
+  return T.IsFromSource ? weighPlan(Context, std::move(*Forced.Result))
+                        : Decision{std::move(*Forced.Result)};
 }
 
 Outcome Pipeline::refuse(const Task &T, const Refusal &Reason, Outcome Result) {

@@ -33,10 +33,13 @@ static Step numbered(const Plan &P, Step S, const Nest &N) {
   }
   if (S.Kind == StepKind::Skew || S.Kind == StepKind::Split)
     Number(S.Other, S.At);
-  auto Source = find_if(N.Arrays, [&](const Array &A) {
-    return S.Kind == StepKind::ArrayCopy && isCalled(N, A, S.Other);
-  });
-  if (Source != N.Arrays.end())
+  // A table of rows has the name of the array that it leads to.
+  const Array *Source = nullptr;
+  for (const Array &A : N.Arrays)
+    if (S.Kind == StepKind::ArrayCopy && isCalled(N, A, S.Other) &&
+        (!Source || A.rank() > Source->rank()))
+      Source = &A;
+  if (Source)
     S.Other = "A" + std::to_string(Source->Id);
   S.Nest.clear();
   return S;
@@ -60,12 +63,16 @@ MaybeRefusal applyChecked(Plan &P, ArrayRef<Step> Steps, const StepContext &Cont
 }
 
 /// Why a step that Weft picked itself, and that made \p Trial of \p P, is not worth having.
-static MaybeRefusal checkGain(const Plan &P, const Choice &Trial, const StepContext &Context,
-                              const CostModel &Costs) {
+static MaybeRefusal checkGain(const Plan &P, const Choice &Trial, const Step &Request,
+                              const StepContext &Context, const CostModel &Costs) {
   const Step &Last = Trial.Candidate.Steps.back();
   Pieces Text = Trial.Candidate.Text;
-  if (Last.Kind == StepKind::Interchange && Trial.Cycles >= Costs.cycles(P.Text, 0))
+  if (Request.Kind == StepKind::Interchange && Trial.Cycles >= Costs.cycles(P.Text, 0))
     return Refusal{"NoGain", "the loops are already in the best legal order"};
+  if (Last.Kind == StepKind::Tile && Last.Loops.size() == 1 && Request.Loops.empty() &&
+      Request.Numbers.empty() &&
+      (deepestOf(P.Text).depth() > 1 || !Context.N.Where.Loops.front()->isOutermost()))
+    return Refusal{"NoGain", "strips of a single inner loop change no order"};
   if (Last.Kind == StepKind::ScalarReplace &&
       findKeptCells(
           Context.N,
@@ -100,8 +107,8 @@ static MaybeRefusal applyBest(Plan &P, const Step &Request, const StepContext &C
       Illegal = Illegal ? Illegal : Reason;
       continue;
     }
-    if (!Context.Opts.Eager && Request.Kind != StepKind::Skew)
-      if (MaybeRefusal Reason = checkGain(P, Trial, Context, Costs))
+    if (!Context.Opts.Eager)
+      if (MaybeRefusal Reason = checkGain(P, Trial, Request, Context, Costs))
         return Illegal ? Illegal : Reason;
     P = std::move(Trial.Candidate);
     return std::nullopt;
@@ -156,7 +163,9 @@ static MaybeRefusal fuseAll(Plan &P, const Step &Request, const StepContext &Con
   }
   if (P.Steps.size() > Before)
     return std::nullopt;
-  return First.value_or(Refusal{"Shape", "no loop follows another that it could join"});
+  return First.value_or(Refusal{"Shape",
+                                "no loop follows another that it could join; separate nests "
+                                "must be fused before other passes change them"});
 }
 
 /// On a refusal the plan is unchanged.

@@ -42,6 +42,17 @@ static OrRefusal<Plan> copyGroup(const Plan &P, const Access &Member, const Step
   return Reason;
 }
 
+/// Whether \p P copies \p A from a tile that the innermost loop walks across rows of unknown
+/// length. At some lengths all those rows share one set of the cache, which no estimate of the
+/// average shows.
+static bool avoidsConflicts(const Plan &P, const Access &A) {
+  return any_of(P.Text, [&](const Piece &X) {
+    const Copy *C = X.copyOf(A);
+    return C && any_of(ArrayRef(X.Levels).take_front(C->Depth), std::mem_fn(&Level::isTile)) &&
+           !C->Source->Strides[C->Order.back()].asConstant();
+  });
+}
+
 /// Whether \p A could go to a buffer, and does not yet.
 static bool awaitsCopy(const Plan &P, const Access &A) {
   return any_of(findCopyGroups(P.Text, *A.Target),
@@ -61,9 +72,9 @@ MaybeRefusal copyArrays(Plan &P, const Step &Request, const StepContext &Context
         continue;
       OrRefusal<Plan> Copied = copyGroup(P, *A, Request, Context, Assumed);
       if (!Copied) {
-        if (!Reason || Reason->Kind == StringRef("NoGain"))
+        if (!Reason || Copied.refusal().Kind == StringRef("Dependence"))
           Reason = Copied.refusal();
-      } else if (IsNamed || Context.Opts.Eager ||
+      } else if (IsNamed || Context.Opts.Eager || avoidsConflicts(*Copied, *A) ||
                  Costs.cycles(Copied->Text, 0) * LeastCopyGain < Costs.cycles(P.Text, 0)) {
         P = std::move(*Copied);
       } else {

@@ -55,6 +55,16 @@ static Threshold findThreshold(const StepContext &Context, const Plan &Original,
   return Result;
 }
 
+Decision weighPlan(const StepContext &Context, Plan Forced) {
+  Plan Original = Plan::original(Context.N);
+  Sizes Typical = typicalSizes(Context.N);
+  double Gain = gainAt(Context, Original, Forced, Typical);
+  Threshold Worthwhile = Gain > LeastGain && !Context.Opts.Eager
+                             ? findThreshold(Context, Original, Forced, Typical)
+                             : Threshold();
+  return {std::move(Forced), Worthwhile, Gain};
+}
+
 OrRefusal<Decision> choosePlan(const StepContext &Context, bool MustFuse) {
   Plan Original = Plan::original(Context.N);
   Refusal NoGain{"NoGain", "no plan is expected to be faster than the loops as they are"};

@@ -33,7 +33,12 @@ std::string Formulas::symbolText(SymbolId Id) const {
     return Extra[Id - N.Symbols.size()];
   const Symbol &S = N.Symbols[Id];
   std::string Number = "p" + utostr(Id - MaxDepth);
-  return S.Value && S.Divisor == 1 ? invariantText(*S.Value, Number) : Number;
+  std::string Name = S.Value && S.Divisor == 1 ? invariantText(*S.Value, Number) : Number;
+  // A size that was read from an array's descriptor is not that array.
+  bool IsTaken = any_of(N.Arrays, [&](const Array &A) {
+    return !A.IsVariable && A.rank() > 0 && nameOf(N, A) == Name;
+  });
+  return IsTaken ? Name + "." + Number : Name;
 }
 
 std::string Formulas::text(const Poly &P) const {
@@ -171,7 +176,8 @@ std::string Formulas::operation(const Expr &E, bool IsOperand) {
     return Enclosed(Operand(2) + " + " + Operand(0) + " * " + Operand(1));
   StringRef Name = Call ? Call->getCalledOperand()->getName() : I.getOpcodeName();
   Name.consume_front("llvm.");
-  auto Arguments = map_to_vector(E.Operands, [&](const Expr *X) { return value(*X); });
+  auto Arguments = map_to_vector(ArrayRef(E.Operands).take_front(Call ? Call->arg_size() : -1),
+                                 [&](const Expr *X) { return value(*X); });
   return Name.split('.').first.str() + "(" + join(Arguments, ", ") + ")";
 }
 

@@ -249,6 +249,9 @@ std::string functionName(const Function &F) {
   std::string Readable = demangle(F.getName().str());
   StringRef Name = Readable;
   Name.consume_front("(anonymous namespace)::");
+  // flang puts the module's name first, and a capital P before the procedure's.
+  if (Name.starts_with("_Q") && Name.contains('P'))
+    return Name.rsplit('P').second.str();
   return Name.split('(').first.str();
 }
 

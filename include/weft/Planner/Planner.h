@@ -10,12 +10,15 @@ struct Decision {
   Plan Chosen;
   /// Below this the original runs.
   Threshold Worthwhile = {};
-  /// The cost model's estimate at typical sizes; zero for a forced plan.
+  /// The cost model's estimate at typical sizes; zero where it was not asked.
   double Gain = 0;
 };
 
 /// With \p MustFuse, only a plan that joins two of the nest's outermost loops will do.
 OrRefusal<Decision> choosePlan(const StepContext &Context, bool MustFuse);
+
+/// \p Forced with its estimated gain, and if it has one, the threshold that the planner would set.
+Decision weighPlan(const StepContext &Context, Plan Forced);
 
 struct ForcedPlan {
   /// Empty if no request could be met.
