@@ -31,6 +31,7 @@ if config.sanitizer_runtime:
 # Plans are checked for one machine, so that tests agree on every host.
 PINNED = "--target=x86_64-linux-gnu -march=x86-64-v3"
 config.substitutions += [
+    ("%run-kernels", f"%python {config.test_source_root}/Inputs/run-kernels.py %plugin %t %s"),
     ("%weft-cc", f"%clang -O3 {PINNED} %weft -Rpass=weft -Rpass-missed=weft"
                  " -fno-caret-diagnostics -S -emit-llvm -o /dev/null"),
     ("%weft", "-fplugin=%plugin -fpass-plugin=%plugin -mllvm -weft-verify"),
