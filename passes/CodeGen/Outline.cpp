@@ -26,7 +26,7 @@ Function *createDraft(Function &Parent, Type *Result, const DebugLoc &Where) {
   Draft->addFnAttr(Attribute::NoInline);
   Draft->addFnAttr(Attribute::NoUnwind);
   Draft->addFnAttr(GeneratedAttribute);
-  Draft->setComdat(Parent.getComdat());
+  // It stays out of its parent's comdat: ThinLTO may inline a copy of the parent that it discards.
   if (DISubprogram *Original = Parent.getSubprogram()) {
     DIBuilder Debug(M, /*AllowUnresolved=*/false, Original->getUnit());
     unsigned Line = Where ? Where.getLine() : Original->getLine();
@@ -53,7 +53,6 @@ Function *finishDraft(Function &Draft, SmallVectorImpl<Value *> &Arguments) {
       Function::Create(FunctionType::get(Draft.getReturnType(), Types, false), Draft.getLinkage(),
                        Draft.getAddressSpace(), "", Draft.getParent());
   Result->copyAttributesFrom(&Draft);
-  Result->setComdat(Draft.getComdat());
   Result->setSubprogram(Draft.getSubprogram());
   Result->takeName(&Draft);
   Result->splice(Result->end(), &Draft);

@@ -64,11 +64,12 @@ size_t countWorthFusing(const Loop &L, ArrayRef<Loop *> Following) {
 }
 
 std::vector<const Loop *> findColdCopies(const FunctionFacts &Facts) {
-  // Copies of a loop keep its metadata.
+  // Copies of a loop keep its metadata. Some loops have any only under -g, which must not matter.
+  auto IsProperty = [](const MDOperand &Item) { return !isa<DILocation>(Item); };
   DenseMap<const MDNode *, size_t> MostLoops;
   SmallVector<Loop *> All = Facts.Loops.getLoopsInPreorder();
   for (const Loop *L : All)
-    if (const MDNode *Id = L->getLoopID())
+    if (const MDNode *Id = L->getLoopID(); Id && any_of(drop_begin(Id->operands()), IsProperty))
       MostLoops[Id] = std::max(MostLoops[Id], L->getLoopsInPreorder().size());
   std::vector<const Loop *> Cold;
   for (const Loop *L : All)
