@@ -5,7 +5,7 @@ using namespace llvm;
 namespace weft {
 
 /// A larger body gains nothing more, and LLVM's back end takes seconds over it.
-constexpr int64_t MaxJammedOps = 330;
+constexpr int64_t MaxOpsPerRegister = 20;
 
 /// A statement that runs alone, in a loop's edge or between loops.
 static double scalarCycles(const Statement &S, const Machine &Core) {
@@ -31,7 +31,8 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
   TilePrice Price = priceTile(N, *Tile, Core);
   bool IsJammed = any_of(drop_begin(P.Levels, Tile->StreamDepth + 1),
                          [&](const Level &L) { return !followsStream(P, L); });
-  if (IsJammed && count_if(Tile->Ops, std::mem_fn(&TileOp::IsLive)) > MaxJammedOps)
+  if (IsJammed &&
+      count_if(Tile->Ops, std::mem_fn(&TileOp::IsLive)) > MaxOpsPerRegister * Core.VectorRegisters)
     return INFINITY;
   if (IsJammed && Tile->mayThrash(Core.L1Ways) && any_of(Tile->Families, [](const Family &X) {
         return !X.Where.Buffer && any_of(X.Where.Target->Strides, [](const Poly &Stride) {

@@ -11,6 +11,9 @@ using namespace llvm;
 namespace weft {
 namespace {
 
+/// No stencil reaches this many rows; the next member of a struct does.
+constexpr int64_t LeastMemberRows = 128;
+
 /// The references that go through one base.
 struct Group {
   Poly Base;
@@ -35,6 +38,7 @@ private:
   bool addThroughTable(Ref &R);
   void add(Ref &R, const Poly &Base, const std::optional<RowTable> &Rows, Poly Offset, Poly Row);
   void equateRowLengths(Group &G);
+  void separateMembers(size_t Index);
   MaybeRefusal shape(Group &G);
   void setSubscripts(Ref &R, ArrayRef<Poly> Subscripts, int64_t Cells);
 
@@ -256,6 +260,43 @@ MaybeRefusal ShapeFinder::shape(Group &G) {
   return std::nullopt;
 }
 
+/// Splits a group whose references lie many rows apart, as the member arrays of a struct do. With
+/// loop bounds known only at run time, just the guard can tell that the parts never meet.
+void ShapeFinder::separateMembers(size_t Index) {
+  Group Whole = Groups[Index];
+  int64_t Row = 0;
+  bool IsBounded = true;
+  for (auto [R, Offset] : zip(Whole.Refs, Whole.Offsets)) {
+    if (Whole.Rows || Offset.degree() > 1 ||
+        termsOfKind(Offset, Symbol::Counter) != Offset - Offset.constantTerm())
+      return;
+    for (int64_t Step : linearPart(Offset).Coef) {
+      if (Step < 0)
+        return;
+      Row = std::max(Row, Step);
+    }
+    IsBounded = IsBounded && maximum(R->Where.Block->Domain, Offset);
+  }
+  SmallVector<size_t> Order = to_vector(seq(Whole.Refs.size()));
+  auto Start = [&](size_t I) { return Whole.Offsets[I].constantTerm(); };
+  stable_sort(Order, [&](size_t A, size_t B) { return Start(A) < Start(B); });
+  SmallVector<int64_t> Borders;
+  for (auto [Low, High] : zip(Order, drop_begin(Order)))
+    if (!IsBounded && Row > 0 && (Start(High) / 2 - Start(Low) / 2) / Row >= LeastMemberRows / 2)
+      Borders.push_back(Start(High));
+  if (Borders.empty())
+    return;
+  std::vector<Group> Parts(Borders.size() + 1, Group{Whole.Base, std::nullopt, Whole.IsFixed});
+  for (size_t I = 0; I < Whole.Refs.size(); ++I) {
+    Group &Part = Parts[upper_bound(Borders, Start(I)) - Borders.begin()];
+    Part.Refs.push_back(Whole.Refs[I]);
+    Part.Offsets.push_back(Whole.Offsets[I]);
+    Part.RowIndices.emplace_back();
+  }
+  Groups[Index] = Parts.front();
+  Groups.insert(Groups.end(), Parts.begin() + 1, Parts.end());
+}
+
 MaybeRefusal ShapeFinder::run() {
   SmallPtrSet<const Ref *, 8> Done;
   for (Ref &R : T.Refs)
@@ -275,6 +316,8 @@ MaybeRefusal ShapeFinder::run() {
     }
     add(R, Base, std::nullopt, R.Address - Base, {});
   }
+  for (size_t Index = Groups.size(); Index-- > 0;)
+    separateMembers(Index);
   if (Groups.size() > MaxArrays)
     return limitRefusal("arrays", MaxArrays);
   // Arrays are numbered in the order of their first access.

@@ -92,7 +92,7 @@ Choice Search::trySinking(const Plan &Band, unsigned Depth, const BandFacts &Fac
   auto Parallel =
       find_if(reverse(drop_begin(Facts, Depth)), [](const LoopFacts &F) { return !F.Carries; });
   unsigned Sunk = Facts.rend() - Parallel - 1;
-  if (Parallel.base() == Facts.begin() + Depth || !isPerfect(Band.Text))
+  if (Parallel.base() == Facts.begin() + Depth || Facts.size() < Depth + 2)
     return {};
   SmallVector<unsigned> Others = to_vector(seq<unsigned>(Depth, Facts.size()));
   erase(Others, Sunk);
@@ -169,8 +169,11 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
     Best = trySplitting(P, Depth, Depth, 1, Facts);
   if (!isPerfect(P.Text) || !IsTileable(Facts)) {
     Budget -= 100;
-    if (!Deepest.Cuts.empty() || !attempt(Band, {StepKind::Align, namesOf(Deepest, Depth)}))
+    if (!Deepest.Cuts.empty() || !attempt(Band, {StepKind::Align, namesOf(Deepest, Depth)})) {
+      if (P.Text.size() > 1 && !IsTimeLoop && Height > 2)
+        Best.keepBetter(trySinking(P, Depth, Facts));
       return Best;
+    }
     Facts = findBandFacts(Band.Text, Depth, linksWithin(Band.Text, Depth, Context.Deps));
   }
   if (IsTimeLoop)

@@ -44,6 +44,10 @@ static Threshold findThreshold(const StepContext &Context, const Plan &Original,
                                      : Assumed[S.Loops[D]->Id];
     Result.Iterations = int64_t(std::min(0.7 * Iterations, 1e15));
   }
+  // A grid that fits L1 many times over has nothing to gain from tiles in time.
+  if (any_of(Chosen.Steps, [](const Step &X) { return X.Kind == StepKind::Align; }) &&
+      is_contained(Result.IsTime, true))
+    Result.Iterations = std::max(Result.Iterations, Context.Core.L1Bytes / 16);
   for (unsigned D = 0; D < S.depth(); ++D)
     for (int64_t Extent = 1; Extent <= 32 && !S.Extents[D]; Extent *= 2) {
       Sizes Assumed = Typical;

@@ -307,8 +307,12 @@ Choice TileSearch::run() {
       }
     return Least;
   };
-  for (const Assignment &A : findAssignments())
-    Ranked.emplace_back(Try(A, shapesFor(A).front()), A);
+  for (const Assignment &A : findAssignments()) {
+    std::vector<Shape> Shapes = shapesFor(A);
+    // A long body may fit only the last and smallest shape.
+    double Cycles = Try(A, Shapes.front());
+    Ranked.emplace_back(std::isfinite(Cycles) ? Cycles : Try(A, Shapes.back()), A);
+  }
   stable_sort(Ranked, less_first());
   for (const auto &[Cycles, A] : ArrayRef(Ranked).take_front(AssignmentsRefined))
     if (Cycles < 2 * Ranked.front().first)
