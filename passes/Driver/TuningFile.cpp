@@ -107,8 +107,11 @@ Expected<TuningFile> weft::readTuningFile(StringRef Path) {
   };
   yaml::Input Reader(State.Text, &State, KeepFirst, &Problem);
   TuningFile File{Path.str(), {}};
-  Reader >> File;
-  if (Reader.error())
+  // `Reader >> File` would accept an empty file, and would walk one that did not parse.
+  bool IsParsed = Reader.setCurrentDocument() && !Reader.error() && Problem.empty();
+  if (yaml::EmptyContext None; IsParsed)
+    yaml::yamlize(Reader, File, /*Required=*/true, None);
+  if (!IsParsed || Reader.error())
     return Fail(Problem.empty() ? "1: a tuning file starts with 'version: 1'" : Problem);
   if (Reader.nextDocument())
     return Fail(" holds more than one YAML document; put all entries under one 'nests'");
