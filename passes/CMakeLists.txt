@@ -69,6 +69,7 @@ add_library(Weft MODULE
   Planner/RegisterTiles.cpp
   Planner/Search.cpp
   Report/Formulas.cpp
+  Report/IterationSpace.cpp
   Report/PseudoCode.cpp
   Report/Remarks.cpp
   Report/Summary.cpp

@@ -40,6 +40,7 @@ static json::Object recordOf(const Loop &L, ArrayRef<int64_t> Selector, const Ne
       Names["A" + utostr(A.Id)] = jsonText(nameOf(*N, A));
   Record["names"] = std::move(Names);
   Record["before"] = jsonText(pseudoCode(*N, Plan::original(*N).Text));
+  Record["space"] = iterationSpace(*N, Plan::original(*N).Text);
   return Record;
 }
 
@@ -84,6 +85,7 @@ void Remarks::transformed(const Nest &N, ArrayRef<int64_t> Selector, const Plan 
   Record["after"] = jsonText(pseudoCode(N, P.Text));
   Record["estimated_gain"] = Gain;
   Record["min_iterations"] = Worthwhile.Iterations;
+  Record["space"] = iterationSpace(N, P.Text);
   print(std::move(Record), Format);
 }
 
