@@ -3,6 +3,10 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# What the `weft` command needs.
+# shellcheck disable=SC2034
+tool_packages=(python3-jinja2 python3-matplotlib python3-tqdm python3-yaml valgrind)
+
 # Installs those of the named Debian packages that are missing.
 require_packages() {
   local package missing=() as_root=()

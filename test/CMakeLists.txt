@@ -6,8 +6,12 @@ if(WEFT_SANITIZE)
 endif()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+# Debian's LLVM 19 has lit only among its build utilities.
+find_program(lit NAMES lit lit.py llvm-lit NAMES_PER_DIR NO_CACHE
+  HINTS ${LLVM_TOOLS_BINARY_DIR} ${LLVM_INSTALL_PREFIX}/build/utils/lit)
+
 add_custom_target(check-weft
-  COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR}
+  COMMAND ${lit} --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR}
   DEPENDS Weft
   USES_TERMINAL)
 

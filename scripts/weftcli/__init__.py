@@ -1,0 +1,1 @@
+"""The `weft` command. All analysis is the plugin's; this builds, runs and presents."""

@@ -1,0 +1,1 @@
+../../../../benchmarks/programs/cache-study/main.c
