@@ -9,11 +9,16 @@ add_library(Weft MODULE
   CodeGen/Interleave.cpp
   CodeGen/Loops.cpp
   CodeGen/Memory.cpp
+  CodeGen/OpenMP.cpp
   CodeGen/Outline.cpp
   CodeGen/PlainLoops.cpp
   CodeGen/RowTables.cpp
   CodeGen/SearchEmitter.cpp
   CodeGen/SearchLanes.cpp
+  CodeGen/SharedLoops.cpp
+  CodeGen/Team.cpp
+  CodeGen/ThreadCount.cpp
+  CodeGen/ThreadMemory.cpp
   CodeGen/TileLoops.cpp
   CodeGen/TileOps.cpp
   Cost/CostModel.cpp
@@ -59,6 +64,7 @@ add_library(Weft MODULE
   Plan/Step.cpp
   Plan/Storage.cpp
   Plan/Syntax.cpp
+  Plan/Threads.cpp
   Planner/Blocking.cpp
   Planner/Completions.cpp
   Planner/Facts.cpp
@@ -68,6 +74,7 @@ add_library(Weft MODULE
   Planner/Planner.cpp
   Planner/RegisterTiles.cpp
   Planner/Search.cpp
+  Planner/Threads.cpp
   Report/Formulas.cpp
   Report/IterationSpace.cpp
   Report/PseudoCode.cpp

@@ -10,7 +10,7 @@ namespace weft {
 /// Past every counter, and far from overflow.
 constexpr int64_t Unbounded = int64_t(1) << 60;
 
-Builder::Builder(const Nest &N, Function &F) : IRBuilder<>(F.getContext()), N(N), F(F) {
+Builder::Builder(const Nest &N, Function &F) : IRBuilder<>(F.getContext()), N(N), F(&F) {
   SetInsertPoint(newBlock("weft.entry"));
 }
 
@@ -18,6 +18,17 @@ void Builder::computeInvariantsAtEntry() {
   BasicBlock *Rest = newBlock("weft.guard");
   EntryEnd = CreateBr(Rest);
   SetInsertPoint(Rest);
+}
+
+void Builder::fill(Function &Part, Emit Body) {
+  InsertPointGuard Restore(*this);
+  Function *Outer = std::exchange(F, &Part);
+  InlinedAt.clear();
+  SetInsertPoint(newBlock("weft.entry"));
+  locate(N.Where.location());
+  Body();
+  InlinedAt.clear();
+  F = Outer;
 }
 
 bool Builder::isAvailable(const Expr *Root) const {
@@ -281,13 +292,34 @@ Value *Builder::leastOf(const isl::set &Line) {
   return evaluate(isl::manage(isl_ast_build_expr_from_pw_aff(Build.get(), Least.release())));
 }
 
+Value *Builder::extentOf(const Statement &S, unsigned D) {
+  if (S.Extents[D])
+    return index(S.Extents[D]);
+  Range R = rangeOf(valuesOf(S.Domain, Poly::symbol(D)).gist_params(S.Domain.params()));
+  return add(CreateSub(R.Most, R.Least), index(1));
+}
+
+Value *Builder::errnoAddress() {
+  const Triple &Target = F->getParent()->getTargetTriple();
+  HasFailed |= !Target.isOSLinux() || Target.isAndroid();
+  return CreateCall(F->getParent()->getOrInsertFunction("__errno_location", getPtrTy()));
+}
+
+// The accesses are volatile because LLVM takes malloc to leave errno alone, and would drop them.
+Value *Builder::keepingErrno(function_ref<Value *()> Calls) {
+  Value *Errno = errnoAddress(), *Saved = CreateLoad(getInt32Ty(), Errno, /*isVolatile=*/true);
+  Value *Result = Calls();
+  CreateStore(Saved, Errno, /*isVolatile=*/true);
+  return Result;
+}
+
 AllocaInst *Builder::stackSlot(Type *Type) {
-  IRBuilder<> Entry(&F.getEntryBlock(), F.getEntryBlock().begin());
+  IRBuilder<> Entry(&F->getEntryBlock(), F->getEntryBlock().begin());
   return Entry.CreateAlloca(Type, N.layout().getAllocaAddrSpace());
 }
 
 BasicBlock *Builder::newBlock(const Twine &Name) {
-  return BasicBlock::Create(getContext(), Name, &F);
+  return BasicBlock::Create(getContext(), Name, F);
 }
 
 void Builder::ifThen(Value *Condition, Emit Then, Emit Else) {
@@ -353,7 +385,7 @@ void Builder::markFinal(Instruction *Latch, bool IsFinal) {
 }
 
 void Builder::locate(const DebugLoc &Where) {
-  DISubprogram *Scope = F.getSubprogram();
+  DISubprogram *Scope = F->getSubprogram();
   if (!Scope)
     return SetCurrentDebugLocation(Where);
   DILocation *Call = DILocation::get(getContext(), Scope->getLine(), 0, Scope);

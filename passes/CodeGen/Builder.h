@@ -28,6 +28,8 @@ public:
 
   /// From now on invariants are computed at the start of the function, not where first needed.
   void computeInvariantsAtEntry();
+  /// Emits \p Body into the empty function \p Part. Invariants are still computed in this one.
+  void fill(llvm::Function &Part, Emit Body);
   /// Whether the hoisted loads that \p E needs have been emitted.
   bool isAvailable(const Expr *E) const;
   llvm::Value *invariant(const Expr *E);
@@ -47,6 +49,8 @@ public:
   Range rangeOf(const isl::set &Line);
   /// The exact least value of a one-dimensional set; any value if it is empty.
   llvm::Value *leastOf(const isl::set &Line);
+  /// The number of values that counter \p D of \p S takes, if the statement runs at all.
+  llvm::Value *extentOf(const Statement &S, unsigned D);
   /// Narrows \p R to the values x for which `Factor * x + Rest >= 0`.
   void narrow(Range &R, int64_t Factor, llvm::Value *Rest);
 
@@ -59,6 +63,9 @@ public:
   llvm::Value *offset(llvm::Value *Pointer, llvm::Value *Bytes);
   llvm::Value *splat(llvm::Value *V, unsigned Lanes);
   llvm::AllocaInst *stackSlot(llvm::Type *Type);
+  llvm::Value *errnoAddress();
+  /// The value of \p Calls, with errno put back as it was before them.
+  llvm::Value *keepingErrno(llvm::function_ref<llvm::Value *()> Calls);
 
   llvm::BasicBlock *newBlock(const llvm::Twine &Name);
   void ifThen(llvm::Value *Condition, Emit Then, Emit Else = nullptr);
@@ -76,7 +83,7 @@ public:
   llvm::DenseMap<isl_id *, llvm::Value *> Iterators;
 
 private:
-  llvm::Function &F;
+  llvm::Function *F;
   llvm::Instruction *EntryEnd = nullptr;
   llvm::DenseMap<const Expr *, llvm::Value *> Invariants;
   llvm::DenseMap<SymbolId, llvm::Value *> Symbols;

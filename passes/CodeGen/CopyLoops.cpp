@@ -35,7 +35,8 @@ void LoopEmitter::reserveCopy(const Copy &C, Pieces Text) {
     Value *Extent = B.add(B.CreateSub(All.Most, All.Least), B.index(1));
     Extents.push_back(Bound ? B.min(Extent, B.index(*Bound)) : Extent);
   }
-  Cells.addCopy(C, Extents);
+  const Piece &First = Text.front();
+  Cells.addCopy(C, Extents, First.isThreaded() && First.threadDepth() < C.Depth);
 }
 
 /// Appends the loops of a copy, whose counter d is the array's dimension d.
@@ -109,6 +110,8 @@ void LoopEmitter::emitCopy(const Copy &C, Pieces Text, bool IsInward, const isl:
   bool FitsLanes =
       N.layout().getTypeSizeInBits(C.Source->ElementType) == 8 * N.bytesOf(C.Source->ElementType);
   addCopyLoops(P, C, FitsLanes ? Core.lanesOf(widestBytes(N, P)) : 1);
+  if (isTogether())
+    P.Levels[C.Depth].Threads = Sharing::Independent;
   emitLoop(P, C.Depth, Known);
 }
 

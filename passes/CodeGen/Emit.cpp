@@ -25,15 +25,26 @@ static void emitBody(Builder &B, const Plan &P, const Machine &Core, const Optio
   LoopEmitter Loops(B, Cells, Core);
   Tests.checkParameters();
   Tests.checkRowLengths();
+  std::optional<Team> Threads;
+  if (hasThreads(P.Text)) {
+    Threads.emplace(B, Cells, P, Opts.Eager);
+    // On one thread, a plan that only adds threads has nothing over the original.
+    if (!Opts.Eager &&
+        all_of(P.Steps, [](const Step &S) { return S.Kind == StepKind::Parallelize; }))
+      Tests.require(B.CreateICmpSGT(Threads->limit(), B.index(1)));
+  }
   Tests.checkArrays();
   Tests.reserveRowTables(Cells);
   Loops.reserveBuffers(P);
   B.HasFailed |= Cells.usesHeap() && !Core.CanAllocate;
-  Tests.require(Cells.allocate(MaxHeapBytes));
+  Tests.require(Cells.allocate(MaxHeapBytes, Threads ? Threads->limit() : B.index(1)));
 
   Value *AreRowsApart = Tests.inspectRows(Cells);
   B.ifThen(AreRowsApart, [&] {
-    Loops.emit(P);
+    if (Threads)
+      Threads->run([&] { Loops.emit(P, &*Threads); });
+    else
+      Loops.emit(P, nullptr);
     for (auto [Out, Slot] : zip(N.LiveOuts, Slots))
       if (Slot)
         B.CreateStore(Loops.evaluate(Out.Value, nullptr, {}), Slot);
@@ -56,8 +67,10 @@ static bool hasScalarRows(const Plan &P) {
   });
 }
 
-/// The new code may read what the original only writes, and may allocate.
-static void weakenAttributes(Function &F, const Options &Opts) {
+/// The new code may read what the original only writes, and may allocate and start threads.
+static void weakenAttributes(Function &F, const Plan &P, const Options &Opts) {
+  if (hasThreads(P.Text))
+    F.removeFnAttr(Attribute::NoSync);
   F.removeFnAttr(Attribute::NoFree);
   MemoryEffects Effects = F.getMemoryEffects();
   for (IRMemLocation Where : MemoryEffects::locations())
@@ -119,11 +132,22 @@ static void connect(const Nest &N, Function &Dispatch, BasicBlock *Done, BasicBl
   }
 }
 
+SmallVector<Function *, 3> partsOf(Function &Generated) {
+  SmallVector<Function *, 3> Parts{&Generated};
+  for (Instruction &I : instructions(Generated))
+    for (Value *Operand : I.operands())
+      if (auto *Part = dyn_cast<Function>(Operand);
+          Part && Part->hasFnAttribute(GeneratedAttribute) && !is_contained(Parts, Part))
+        Parts.push_back(Part);
+  return Parts;
+}
+
 OrRefusal<Function *> emitPlan(const Nest &N, const Plan &P, const Threshold &Worthwhile,
                                const Machine &Core, const Options &Opts) {
   Function &F = N.Where.function();
   Module &M = *F.getParent();
   Function *LastBefore = &M.getFunctionList().back();
+  size_t GlobalsBefore = M.global_size();
   N.Isl.renewQuota();
   Function *Draft = createDraft(F, Type::getInt1Ty(F.getContext()), N.Where.location());
   Function *Dispatch = Function::Create(FunctionType::get(Type::getVoidTy(F.getContext()), false),
@@ -155,21 +179,26 @@ OrRefusal<Function *> emitPlan(const Nest &N, const Plan &P, const Threshold &Wo
 
   if (Outside.HasFailed || Inside.HasFailed || N.Isl.hasFailed()) {
     Dispatch->dropAllReferences();
-    Generated->dropAllReferences();
+    for (Function *Part : partsOf(*Generated))
+      Part->dropAllReferences();
     while (&M.getFunctionList().back() != LastBefore)
       M.getFunctionList().back().eraseFromParent();
+    while (M.global_size() > GlobalsBefore)
+      std::prev(M.global_end())->eraseFromParent();
     if (N.Isl.hasFailed())
       return quotaRefusal();
     return Refusal{"Guard", Core.CanAllocate
                                 ? "a bound or a pointer cannot be read before the nest starts"
                                 : "the plan needs a buffer, and this build may not call malloc"};
   }
-  Generated->addFnAttr("min-legal-vector-width", std::to_string(Core.VectorBits));
-  if (hasScalarRows(P))
-    Generated->addFnAttr(Attribute::NoImplicitFloat);
+  for (Function *Part : partsOf(*Generated)) {
+    Part->addFnAttr("min-legal-vector-width", std::to_string(Core.VectorBits));
+    if (hasScalarRows(P))
+      Part->addFnAttr(Attribute::NoImplicitFloat);
+  }
   connect(N, *Dispatch, Outside.GetInsertBlock(), Failed, Results);
   Dispatch->eraseFromParent();
-  weakenAttributes(F, Opts);
+  weakenAttributes(F, P, Opts);
   return Generated;
 }
 
@@ -182,7 +211,11 @@ void withdraw(Function &Generated) {
       ConstantFoldTerminator(Block);
       removeUnreachableBlocks(*Block->getParent());
     }
-  Generated.eraseFromParent();
+  SmallVector<Function *, 3> Parts = partsOf(Generated);
+  for (Function *Part : Parts)
+    Part->dropAllReferences();
+  for (Function *Part : Parts)
+    Part->eraseFromParent();
 }
 
 } // namespace weft

@@ -51,11 +51,7 @@ void Guard::checkSize(const Threshold &Worthwhile) {
   // Sizes that wrap here fail the limits later.
   Value *Iterations = B.index(1), *IsWide = B.getTrue();
   for (unsigned D = 0; D < S->depth(); ++D) {
-    Value *Extent = B.index(S->Extents[D]);
-    if (!S->Extents[D]) {
-      Range R = B.rangeOf(valuesOf(S->Domain, Poly::symbol(D)).gist_params(S->Domain.params()));
-      Extent = B.add(B.CreateSub(R.Most, R.Least), B.index(1));
-    }
+    Value *Extent = B.extentOf(*S, D);
     if (!Worthwhile.IsTime[D])
       Iterations = B.scale(Iterations, Extent);
     if (Worthwhile.Extents[D] > 1)
@@ -188,7 +184,7 @@ void Guard::checkErrno() {
     if (X.Of->Rows || (Cell && !Cell->isIntegerTy()))
       continue;
     if (!Errno)
-      Errno = B.CreatePtrToInt(errnoAddress(B), B.getInt64Ty());
+      Errno = B.CreatePtrToInt(B.errnoAddress(), B.getInt64Ty());
     Value *IsBelow = B.CreateICmpULE(X.End, Errno);
     require(B.CreateOr(IsBelow, B.CreateICmpULE(B.add(Errno, B.index(4)), X.Begin)));
   }

@@ -65,12 +65,8 @@ static bool isPlain(Pieces Text, unsigned Depth) {
   });
 }
 
-void LoopEmitter::emitLoop(Pieces Text, unsigned Depth, const isl::set &Known) {
-  if (isPlain(Text, Depth))
-    return emitPlain(Text, Depth, Known, /*IsFinal=*/false);
-  if (Text.front().Levels[Depth].Kind == Role::Stream)
-    return emitTile(Text, Known);
-
+std::optional<LoopEmitter::Entry> LoopEmitter::enter(Pieces Text, unsigned Depth,
+                                                     const isl::set &Known) {
   SymbolId Counter = B.extraSymbol(Depth);
   std::vector<Piece> Inside;
   isl::set Iterations = isl::set::empty(Known.get_space());
@@ -83,12 +79,49 @@ void LoopEmitter::emitLoop(Pieces Text, unsigned Depth, const isl::set &Known) {
                       .intersect_params(Iterations)
                       .project_out_param(parameterId(N.isl(), Counter));
   if (isEmpty(Line))
+    return std::nullopt;
+  return Entry{B.rangeOf(Line), std::move(Inside),
+               isConvex(Iterations) ? Known.intersect(Iterations) : Known};
+}
+
+void LoopEmitter::emitLoop(Pieces Text, unsigned Depth, const isl::set &Known) {
+  if (isTogether() && Text.front().isThreaded() && Text.front().threadDepth() == Depth)
+    return emitShared(Text, Known);
+  if (!isTogether() && isPlain(Text, Depth))
+    return emitPlain(Text, Depth, Known, /*IsFinal=*/false);
+  if (Text.front().Levels[Depth].Kind == Role::Stream)
+    return emitTile(Text, Known);
+  std::optional<Entry> Loop = enter(Text, Depth, Known);
+  if (!Loop)
     return;
-  isl::set Holds = isConvex(Iterations) ? Known.intersect(Iterations) : Known;
-  B.forEach(B.rangeOf(Line), 1, /*IsFinal=*/true, [&](Value *Current) {
-    B.bind(Counter, Current);
-    emitChildren(Inside, Depth + 1, Holds);
+  // Threads that all run a loop start each iteration together.
+  auto Gather = [&] {
+    if (isTogether())
+      Crew->gather();
+  };
+  Gather();
+  B.forEach(Loop->Values, 1, /*IsFinal=*/true, [&](Value *Current) {
+    B.bind(B.extraSymbol(Depth), Current);
+    emitChildren(Loop->Inside, Depth + 1, Loop->Known);
+    Gather();
   });
+}
+
+void LoopEmitter::emitWithCopies(Pieces Text, unsigned Depth, const isl::set &Known) {
+  SmallVector<const Copy *> Copies = copiesAt(Text, Depth);
+  for (const Copy *C : Copies) {
+    isl::set Needed = footprintOf(*C, Text, /*OnlyWritten=*/false);
+    Values Origin;
+    for (unsigned D = 0; D < C->Source->rank(); ++D)
+      Origin.push_back(B.leastOf(valuesOf(Needed, Poly::symbol(D)).gist_params(Known)));
+    Cells.placeCopy(*C, std::move(Origin));
+    if (C->CopiesIn)
+      emitCopy(*C, Text, /*IsInward=*/true, Known);
+  }
+  emitLoop(Text, Depth, Known);
+  for (const Copy *C : Copies)
+    if (C->CopiesOut)
+      emitCopy(*C, Text, /*IsInward=*/false, Known);
 }
 
 void LoopEmitter::emitChildren(Pieces Text, unsigned Depth, const isl::set &Known) {
@@ -96,20 +129,10 @@ void LoopEmitter::emitChildren(Pieces Text, unsigned Depth, const isl::set &Know
     if (N.Isl.hasFailed())
       return;
     B.locate(deepestOf(Child).Source->Where);
-    SmallVector<const Copy *> Copies = copiesAt(Child, Depth);
-    for (const Copy *C : Copies) {
-      isl::set Needed = footprintOf(*C, Child, /*OnlyWritten=*/false);
-      Values Origin;
-      for (unsigned D = 0; D < C->Source->rank(); ++D)
-        Origin.push_back(B.leastOf(valuesOf(Needed, Poly::symbol(D)).gist_params(Known)));
-      Cells.placeCopy(*C, std::move(Origin));
-      if (C->CopiesIn)
-        emitCopy(*C, Child, /*IsInward=*/true, Known);
-    }
-    emitLoop(Child, Depth, Known);
-    for (const Copy *C : Copies)
-      if (C->CopiesOut)
-        emitCopy(*C, Child, /*IsInward=*/false, Known);
+    if (isTogether() && !hasThreads(Child))
+      Crew->alone([&] { emitWithCopies(Child, Depth, Known); });
+    else
+      emitWithCopies(Child, Depth, Known);
   }
 }
 
@@ -121,9 +144,16 @@ void LoopEmitter::reserveBuffers(const Plan &P) {
     for (Pieces Loop : childrenAt(P.Text, Depth))
       for (const Copy *C : copiesAt(Loop, Depth))
         reserveCopy(*C, Loop);
+  for (Pieces Loop : sharedLoops(P.Text)) {
+    for (const Array *A : Loop.front().Private.Scratch)
+      Cells.addReplica(*A, /*IsWhole=*/true);
+    for (const Array *A : Loop.front().Private.Reduced)
+      Cells.addReplica(*A, /*IsWhole=*/false);
+  }
 }
 
-void LoopEmitter::emit(const Plan &P) {
+void LoopEmitter::emit(const Plan &P, Team *Threads) {
+  Crew = Threads;
   std::vector<Piece> Text;
   for (const Piece &Each : P.Text)
     Text.push_back(prepared(Each));

@@ -1,4 +1,5 @@
 #include "Memory.h"
+#include "weft/Plan/Threads.h"
 #include "weft/Support/Machine.h"
 #include "llvm/IR/MDBuilder.h"
 
@@ -25,20 +26,40 @@ void Memory::reserve(Buffer &Space, Value *Bytes, Type *Cell) {
   auto *Known = dyn_cast<ConstantInt>(Bytes);
   int64_t Size = Known ? Known->getSExtValue() : HugeBytes;
   if (Size == B.N.bytesOf(Cell)) {
-    Space.Base = B.stackSlot(Cell);
+    Space.OnStack = Cell;
   } else if (StackBytes + Size + LineBytes <= MaxStackBytes) {
     StackBytes += Size + LineBytes;
-    AllocaInst *Slot = B.stackSlot(ArrayType::get(Cell, Size / B.N.bytesOf(Cell)));
-    Slot->setAlignment(Align(LineBytes));
-    Space.Base = Slot;
+    Space.OnStack = ArrayType::get(Cell, Size / B.N.bytesOf(Cell));
   } else {
     OnHeap.push_back(&Space);
   }
+  if (Space.OnStack && !Space.IsPrivate)
+    placeOnStack(Space);
+}
+
+void Memory::placeOnStack(Buffer &Space) {
+  AllocaInst *Slot = B.stackSlot(Space.OnStack);
+  if (Space.OnStack->isArrayTy())
+    Slot->setAlignment(Align(LineBytes));
+  Space.Base = Slot;
+}
+
+/// Whether no value of \p Variable passes from one thread to another, or out of the region.
+static bool isPrivate(const Nest &N, const Array &Variable, unsigned Scope, Pieces Text) {
+  auto IsToIt = [&](const Access *A) { return A && A->Target == &Variable; };
+  bool IsLiveOut = false;
+  for (const LiveOut &Out : N.LiveOuts)
+    forEachNode(Out.Value, [&](const Expr &E) { IsLiveOut |= IsToIt(E.Read); });
+  return hasThreads(Text) && !IsLiveOut && all_of(Text, [&](const Piece &P) {
+           return !P.isThreaded() || P.threadDepth() < Scope ||
+                  none_of(P.Source->accesses(), IsToIt);
+         });
 }
 
 void Memory::addVariable(const Array &Variable, Pieces Text) {
   Buffer &Space = *(Variables[&Variable] = &Buffers.emplace_back());
   Space.Layout = layoutOf(Variable, Text);
+  Space.IsPrivate = isPrivate(B.N, Variable, Space.Layout.Scope, Text);
   Space.StrideBytes.assign(Variable.rank(), B.index(0));
   Space.Origin.assign(Variable.rank(), B.index(0));
   Value *Bytes = B.index(B.N.bytesOf(Variable.ElementType));
@@ -63,8 +84,9 @@ void Memory::addVariable(const Array &Variable, Pieces Text) {
   reserve(Space, Bytes, Variable.ElementType);
 }
 
-void Memory::addCopy(const Copy &C, ArrayRef<Value *> Extents) {
+void Memory::addCopy(const Copy &C, ArrayRef<Value *> Extents, bool IsPrivate) {
   Buffer &Space = *(Copies[&C] = &Buffers.emplace_back());
+  Space.IsPrivate = IsPrivate;
   Space.StrideBytes.resize(Extents.size());
   Value *Bytes = B.index(B.N.bytesOf(C.type()));
   if (C.Panel)
@@ -101,41 +123,38 @@ void Memory::addRowTable(const Array &A, Range Rows) {
           B.getPtrTy());
 }
 
-Value *errnoAddress(Builder &B) {
-  Module &M = *B.GetInsertBlock()->getModule();
-  const Triple &Target = M.getTargetTriple();
-  B.HasFailed |= !Target.isOSLinux() || Target.isAndroid();
-  return B.CreateCall(M.getOrInsertFunction("__errno_location", B.getPtrTy()));
-}
-
-/// Calls the C library without changing errno. The accesses are volatile because LLVM takes
-/// malloc to leave errno alone, and would drop them.
+/// Calls the C library without changing errno.
 static Value *callQuietly(Builder &B, StringRef Name, Type *Result, Value *Argument) {
-  Module &M = *B.GetInsertBlock()->getModule();
-  Value *Errno = errnoAddress(B);
-  Value *Saved = B.CreateLoad(B.getInt32Ty(), Errno, /*isVolatile=*/true);
-  CallInst *Call = B.CreateCall(M.getOrInsertFunction(Name, Result, Argument->getType()), Argument);
-  Call->addFnAttr(Attribute::NoBuiltin);
-  B.CreateStore(Saved, Errno, /*isVolatile=*/true);
-  return Call;
+  return B.keepingErrno([&] {
+    Module &M = *B.GetInsertBlock()->getModule();
+    CallInst *Call =
+        B.CreateCall(M.getOrInsertFunction(Name, Result, Argument->getType()), Argument);
+    Call->addFnAttr(Attribute::NoBuiltin);
+    return Call;
+  });
 }
 
-Value *Memory::allocate(int64_t MaxBytes) {
+Value *Memory::allocate(int64_t MaxBytes, Value *Threads) {
   if (OnHeap.empty())
     return B.getTrue();
-  Values Starts;
-  Value *Total = B.index(0);
+  Value *SharedBytes = SliceBytes = B.index(0);
   for (Buffer *Space : OnHeap) {
-    Starts.push_back(Total);
+    Value *&Total = Space->IsPrivate ? SliceBytes : SharedBytes;
+    Space->Start = Total;
     Total = B.CreateAnd(B.add(B.add(Total, Space->Bytes), B.index(LineBytes - 1)), -LineBytes);
   }
-  Total = B.add(Total, B.index(LineBytes));
-  Block = B.valueIf(B.CreateICmpSLE(Total, B.index(std::min(MaxBytes, HugeBytes - 1))),
-                    [&] { return callQuietly(B, "malloc", B.getPtrTy(), Total); });
+  Value *Padded = B.add(SharedBytes, B.index(LineBytes));
+  Value *Fits =
+      B.CreateICmpSLE(B.add(Padded, SliceBytes), B.index(std::min(MaxBytes, HugeBytes - 1)));
+  Block = B.valueIf(Fits, [&] {
+    return callQuietly(B, "malloc", B.getPtrTy(), B.add(Padded, B.scale(SliceBytes, Threads)));
+  });
   Value *Aligned = B.offset(
       Block, B.CreateAnd(B.CreateNeg(B.CreatePtrToInt(Block, B.getInt64Ty())), LineBytes - 1));
-  for (auto [Space, Start] : zip(OnHeap, Starts))
-    Space->Base = B.offset(Aligned, Start);
+  for (Buffer *Space : OnHeap)
+    if (!Space->IsPrivate)
+      Space->Base = B.offset(Aligned, Space->Start);
+  Slices = B.offset(Aligned, SharedBytes);
   return B.CreateIsNotNull(Block);
 }
 
@@ -155,6 +174,13 @@ void Memory::placeCopy(const Copy &C, Values Origin) {
 
 Memory::Buffer *Memory::bufferOf(Location Where) const {
   return Where.Buffer ? Copies.lookup(Where.Buffer) : Variables.lookup(Where.Target);
+}
+
+Value *Memory::baseOf(Location Where) {
+  if (Buffer *Space = bufferOf(Where))
+    return Space->Base;
+  return B.invariant(
+      B.N.Exprs.get({.Kind = Expr::Index, .Type = B.getPtrTy(), .Formula = Where.Target->Base}));
 }
 
 Value *Memory::strideOf(Location Where, unsigned Dimension) {
@@ -187,15 +213,17 @@ Value *Memory::nearestRow(const Array &A, Value *Row) {
 Value *Memory::address(Location Where, ArrayRef<Value *> Subscripts, ArrayRef<Value *> Offsets) {
   const Array &A = *Where.Target;
   Buffer *Space = bufferOf(Where);
-  Value *Pointer = Space ? Space->Base : nullptr;
+  Diversion Elsewhere = Diversions.lookup(&A);
+  if (Elsewhere.IsOneCell)
+    return Elsewhere.Base;
+  Value *Pointer = Elsewhere.Base;
   if (!Space && A.Rows) {
     Value *Row = Offsets.empty() ? Subscripts.front() : B.add(Subscripts.front(), Offsets.front());
     LoadInst *Start = B.CreateLoad(B.getPtrTy(), rowTableEntry(A, Row));
     annotate(Start, {}, nullptr);
     Pointer = Start;
-  } else if (!Space) {
-    Pointer =
-        B.invariant(B.N.Exprs.get({.Kind = Expr::Index, .Type = B.getPtrTy(), .Formula = A.Base}));
+  } else if (!Pointer) {
+    Pointer = baseOf(Where);
   }
 
   Value *Bytes = B.index(0), *Extra = B.index(0);

@@ -7,10 +7,12 @@ using namespace llvm;
 
 namespace weft {
 
-Function *createDraft(Function &Parent, Type *Result, const DebugLoc &Where) {
+Function *createDraft(Function &Parent, Type *Result, const DebugLoc &Where, StringRef Suffix,
+                      ArrayRef<Type *> Parameters) {
   Module &M = *Parent.getParent();
-  Function *Draft = Function::Create(FunctionType::get(Result, false), GlobalValue::InternalLinkage,
-                                     Parent.getAddressSpace(), Parent.getName() + ".weft", &M);
+  Function *Draft =
+      Function::Create(FunctionType::get(Result, Parameters, false), GlobalValue::InternalLinkage,
+                       Parent.getAddressSpace(), Parent.getName() + Suffix, &M);
   for (Attribute A : Parent.getAttributes().getFnAttrs())
     if (A.isStringAttribute() ||
         is_contained({Attribute::UWTable, Attribute::NoRedZone, Attribute::NullPointerIsValid,

@@ -1,5 +1,6 @@
 #include "Agenda.h"
 #include "weft/Model/Regions.h"
+#include "weft/Support/Options.h"
 
 using namespace llvm;
 
@@ -83,8 +84,9 @@ void Agenda::visit(Loop &L) {
   bool HoldsClaim = any_of(L.getLoopsInPreorder(), [&](Loop *X) { return isClaimed(*X); });
   if ((HoldsClaim && !isClaimed(L)) || (T.Requests.empty() && !IsPlanner))
     return visitLoopsIn(&L);
-  // A single loop has no order to change, but a user may still strip-mine or unroll it.
-  if (L.isInnermost() && T.isPlanned())
+  // A single loop has no order to change, but a user may still strip-mine or unroll it,
+  // and threads may share it.
+  if (L.isInnermost() && T.isPlanned() && !Options::fromCommandLine().Parallel)
     return;
 
   // A mark or a `nest=` says where the nest ends.

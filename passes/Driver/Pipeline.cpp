@@ -119,6 +119,8 @@ std::optional<Decision> Pipeline::decide(const Task &T, const StepContext &Conte
   if (T.isPlanned()) {
     OrRefusal<Decision> Chosen =
         Tuned.revise(Context, choosePlan(Context, /*MustFuse=*/T.First != T.Last), T.IsTrial);
+    if (Opts.Parallel && (Chosen || T.First == T.Last))
+      Chosen = addThreads(std::move(Chosen), Context);
     if (Chosen)
       return std::move(*Chosen);
     if (!T.IsTrial)
@@ -130,6 +132,7 @@ std::optional<Decision> Pipeline::decide(const Task &T, const StepContext &Conte
     Report.refused(*T.First, T.Nest, Reason, &Request, &Context.N);
   if (!Forced.Result)
     return std::nullopt;
+  estimateWork(*Forced.Result, Context);
   // A plan in the source is for production, where small sizes must not lose. A pass does as told.
   return T.IsFromSource ? weighPlan(Context, std::move(*Forced.Result))
                         : Decision{std::move(*Forced.Result)};
@@ -144,10 +147,12 @@ Outcome Pipeline::refuse(const Task &T, const Refusal &Reason, Outcome Result) {
 /// LLVM's pipeline is past its scalar passes when Weft runs, so the new function gets its own.
 void Pipeline::finish(Function &Generated, Function *Replaced) {
   if (Replaced) {
-    Analyses.clear(*Replaced, Replaced->getName());
+    for (Function *Part : partsOf(*Replaced))
+      Analyses.clear(*Part, Part->getName());
     withdraw(*Replaced);
   }
-  for (const Function *Touched : {&F, &Generated})
+  SmallVector<Function *, 3> Parts = partsOf(Generated);
+  for (const Function *Touched : concat<Function *>(SmallVector<Function *>{&F}, Parts))
     if (Opts.Verify && verifyFunction(*Touched, &errs()))
       report_fatal_error("weft: the IR of '" + Touched->getName() + "' is broken");
   FunctionPassManager Cleanup;
@@ -157,7 +162,8 @@ void Pipeline::finish(Function &Generated, Function *Replaced) {
   Cleanup.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));
   Cleanup.addPass(GVNPass());
   Cleanup.addPass(DCEPass());
-  Cleanup.run(Generated, Analyses);
+  for (Function *Part : Parts)
+    Cleanup.run(*Part, Analyses);
   Analyses.invalidate(F, PreservedAnalyses::none());
   Changed = true;
 }

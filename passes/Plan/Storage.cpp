@@ -30,7 +30,8 @@ VariableLayout layoutOf(const Array &Variable, Pieces Text) {
   const Piece &First = Text.front();
   auto Separates = [&](unsigned Depth) {
     const Affine &Value = First.Levels[Depth].Value;
-    return all_of(drop_begin(Value.Row.Coef, Variable.Counters), [](int64_t C) { return C == 0; }) &&
+    return all_of(drop_begin(Value.Row.Coef, Variable.Counters),
+                  [](int64_t C) { return C == 0; }) &&
            all_of(Text, [&](const Piece &P) { return !Uses(P) || P.Levels[Depth].Value == Value; });
   };
   unsigned Scope = 0, Common = sharedDepth(Text);
@@ -41,8 +42,10 @@ VariableLayout layoutOf(const Array &Variable, Pieces Text) {
   if (!Layout.IsTemporary)
     Scope = std::min(Scope, First.streamDepth());
 
+  Layout.Scope = Scope;
   ArrayRef<Level> Outer = ArrayRef(First.Levels).take_front(Scope);
-  for (auto [D, Dimension] : enumerate(MutableArrayRef(Layout.Dimensions).take_front(Variable.Counters))) {
+  for (auto [D, Dimension] :
+       enumerate(MutableArrayRef(Layout.Dimensions).take_front(Variable.Counters))) {
     Linear Counter = Linear::counter(D);
     for (auto [Depth, L] : enumerate(Outer))
       if (L.isTile() && L.Value.Row.Coef == Counter.Coef &&

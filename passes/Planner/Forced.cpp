@@ -174,6 +174,10 @@ static MaybeRefusal forceStep(Plan &P, const Step &Request, const StepContext &C
     return applyChecked(P, Request, Context);
   if (Request.Kind == StepKind::Fuse)
     return fuseAll(P, Request, Context);
+  if (Request.Kind == StepKind::Parallelize && Request.At.empty() && Request.Numbers.empty()) {
+    OrRefusal<double> Gain = shareBestLoops(P, Context);
+    return Gain ? std::nullopt : MaybeRefusal(Gain.refusal());
+  }
   CostModel Costs(Context.N, Context.Deps, Context.Core, Context.Opts, typicalSizes(Context.N));
   if (Request.Kind == StepKind::ArrayCopy)
     return copyArrays(P, Request, Context, Costs);

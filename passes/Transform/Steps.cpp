@@ -1,6 +1,7 @@
 #include "Transforms.h"
 #include "weft/Analysis/Legality.h"
 #include "weft/Plan/RegisterTile.h"
+#include "weft/Plan/Threads.h"
 #include "weft/Transform/ArrayCopy.h"
 
 using namespace llvm;
@@ -55,6 +56,8 @@ MaybeRefusal checkUnfixed(const LoopRange &Loop, unsigned Innermost) {
 MaybeRefusal applyStep(Plan &P, const Step &S, const StepContext &Context) {
   if (S.Kind == StepKind::Interleave)
     return shapeRefusal("interleave does not combine with other steps");
+  if (S.Kind != StepKind::Parallelize && hasThreads(P.Text))
+    return shapeRefusal("threads already share a loop; parallelize must be the last step");
   ArrayRef<std::string> Names =
       ArrayRef(S.Loops).take_front(S.Kind == StepKind::Fuse ? 1 : MaxLevels);
   OrRefusal<const Piece *> Through = findPiece(P, Context.N, Names, S.At);
@@ -80,6 +83,11 @@ static Refusal dependenceRefusal(const Nest &N, const Dependence &D) {
   return {"Dependence", "it would break " + describe(N, D), locationOf(*D.To, *D.ToAccess)};
 }
 
+MaybeRefusal checkThreads(MutableArrayRef<Piece> Text, const StepContext &Context) {
+  const Dependence *D = findRace(Text, Context);
+  return D ? MaybeRefusal(dependenceRefusal(Context.N, *D)) : std::nullopt;
+}
+
 /// Checks the copies and the register tile of the loop \p Text, and those inside it.
 static MaybeRefusal checkLoop(MutableArrayRef<Piece> Text, unsigned Depth,
                               const StepContext &Context) {
@@ -90,6 +98,9 @@ static MaybeRefusal checkLoop(MutableArrayRef<Piece> Text, unsigned Depth,
         return Reason;
   if (Depth >= First.depth())
     return std::nullopt;
+  if (Depth == First.threadDepth())
+    if (MaybeRefusal Reason = checkThreads(Text, Context))
+      return Reason;
   if (Depth == First.streamDepth()) {
     std::optional<TileFacts> Facts = findTileFacts(Context.N, Text, Context.Deps);
     for (Piece &P : Text)

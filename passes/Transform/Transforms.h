@@ -31,6 +31,9 @@ MaybeRefusal vectorize(const Target &T);
 MaybeRefusal scalarReplace(const Target &T);
 MaybeRefusal arrayCopy(const Target &T);
 MaybeRefusal parallelize(const Target &T);
+/// A dependence that the threads of the shared loop \p Text would break, or null. It also records
+/// the arrays that they need for themselves.
+const Dependence *findRace(llvm::MutableArrayRef<Piece> Text, const StepContext &Context);
 
 inline Refusal shapeRefusal(const llvm::Twine &Message) { return {"Shape", Message.str()}; }
 

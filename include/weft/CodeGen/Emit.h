@@ -23,6 +23,9 @@ constexpr llvm::StringLiteral GeneratedAttribute = "weft-generated";
 OrRefusal<llvm::Function *> emitPlan(const Nest &N, const Plan &P, const Threshold &Worthwhile,
                                      const Machine &Core, const Options &Opts);
 
+/// \p Generated, and the functions that its threads run.
+llvm::SmallVector<llvm::Function *, 3> partsOf(llvm::Function &Generated);
+
 /// Undoes emitPlan, so that the original nest always runs.
 void withdraw(llvm::Function &Generated);
 

@@ -19,6 +19,8 @@ struct VariableLayout {
     Level Tile = {};
   };
   std::vector<Dimension> Dimensions;
+  /// The loops down to this depth use the same cells again for different values.
+  unsigned Scope = 0;
   /// No value outlives the iteration that computes it.
   bool IsTemporary = false;
 };

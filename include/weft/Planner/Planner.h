@@ -32,6 +32,13 @@ struct ForcedPlan {
 ForcedPlan forcePlan(const StepContext &Context, llvm::ArrayRef<Step> Earlier,
                      llvm::ArrayRef<Step> Requests);
 
+/// Adds threads to what choosePlan gave, or to the original loops if it saw no gain.
+OrRefusal<Decision> addThreads(OrRefusal<Decision> Serial, const StepContext &Context);
+/// Shares the best loops of \p P, which must be legal, and returns the expected gain.
+OrRefusal<double> shareBestLoops(Plan &P, const StepContext &Context);
+/// Gives each shared loop the cost from which the number of threads follows at run time.
+void estimateWork(Plan &P, const StepContext &Context);
+
 } // namespace weft
 
 #endif

@@ -25,6 +25,9 @@ MaybeRefusal applyStep(Plan &P, const Step &S, const StepContext &Context);
 MaybeRefusal checkPlan(llvm::MutableArrayRef<Piece> Text, unsigned Depth,
                        const StepContext &Context);
 
+/// The part of checkPlan for the loop \p Text, which threads share.
+MaybeRefusal checkThreads(llvm::MutableArrayRef<Piece> Text, const StepContext &Context);
+
 /// One loop of a plan.
 struct LoopRange {
   llvm::MutableArrayRef<Piece> Text;

@@ -1,0 +1,81 @@
+// The run-time estimate of work that keeps small nests on one thread.
+#include "Team.h"
+#include "weft/Plan/Threads.h"
+
+using namespace llvm;
+
+namespace weft {
+namespace {
+
+/// Sizes of the box around a statement's domain.
+class Box {
+public:
+  Box(Builder &B, const Statement &S) : B(B) {
+    for (unsigned D = 0; D < S.depth(); ++D)
+      Extents.push_back(B.max(B.extentOf(S, D), B.index(0)));
+  }
+  Value *points() const {
+    Value *Product = B.index(1);
+    for (Value *Extent : Extents)
+      Product = times(B, Product, Extent);
+    return Product;
+  }
+  /// The stretches of \p Size that the values of \p L cover.
+  Value *stretches(const Level &L, int64_t Size) const {
+    Value *Span = B.index(0);
+    for (auto [Extent, Factor] : zip(Extents, L.Value.Row.Coef))
+      Span = B.add(Span, B.scale(B.CreateSub(Extent, B.index(1)), B.index(std::abs(Factor))));
+    return B.max(B.add(B.floorDivide(Span, Size), B.index(1)), B.index(0));
+  }
+  /// A product of counts, which saturates far from overflow.
+  static Value *times(Builder &B, Value *X, Value *Y) {
+    Value *Product =
+        B.CreateIntrinsic(Intrinsic::umul_fix_sat, B.getInt64Ty(), {X, Y, B.getInt32(0)});
+    return B.CreateBinaryIntrinsic(Intrinsic::umin, Product, B.index(int64_t(1) << 50));
+  }
+
+private:
+  Builder &B;
+  Values Extents;
+};
+
+} // namespace
+
+/// Work is counted in this fraction of a cycle.
+constexpr int64_t Ticks = 256;
+
+/// The iterations of the loop at \p Depth, in one run of it.
+static Value *iterationsOf(Builder &B, const Box &Sizes, const Piece &P, unsigned Depth) {
+  const Level &L = P.Levels[Depth];
+  Value *Count = Sizes.stretches(L, L.Size);
+  for (const Level &Outer : ArrayRef(P.Levels).take_front(Depth))
+    if (Outer.Value == L.Value)
+      Count = B.min(Count, B.index(divideCeilSigned(Outer.Size, L.Size)));
+  return Count;
+}
+
+Value *countUsefulThreads(Builder &B, const Plan &P) {
+  Value *Work = B.index(0), *Overhead = B.index(ForkCycles * Ticks), *Widest = B.index(1);
+  for (Pieces Loop : sharedLoops(P.Text)) {
+    const Piece &Main = deepestOf(Loop);
+    unsigned Depth = Main.threadDepth();
+    Box Sizes(B, *Main.Source);
+    Value *Runs = B.index(1), *Width = B.index(1);
+    for (unsigned Outer = 0; Outer < Depth; ++Outer)
+      Runs = Box::times(B, Runs, iterationsOf(B, Sizes, Main, Outer));
+    if (Main.Levels[Depth].Threads == Sharing::Wavefront)
+      Width = B.min(iterationsOf(B, Sizes, Main, Depth),
+                    B.floorDivide(iterationsOf(B, Sizes, Main, Depth + 1), BlocksPerThread));
+    else
+      for (const Axis &Along : axesOf(Loop))
+        Width = Box::times(
+            B, Width, Sizes.stretches(Main.Levels[Along.Depths[&Main - Loop.data()]], Along.Grain));
+    Value *Own = Box::times(B, Sizes.points(), B.index(int64_t(Main.PointCycles * Ticks) + 1));
+    Work = B.add(Work, B.CreateSelect(B.CreateICmpSGT(Width, B.index(1)), Own, B.index(0)));
+    Overhead = B.add(Overhead, Box::times(B, Runs, B.index(BarrierCycles * Ticks)));
+    Widest = B.max(Widest, Width);
+  }
+  return B.min(B.CreateUDiv(Work, B.scale(Overhead, B.index(WorkPerOverhead))), Widest);
+}
+
+} // namespace weft
