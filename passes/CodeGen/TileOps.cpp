@@ -171,6 +171,13 @@ Value *TileEmitter::emitLoad(const TileOp &Op) {
                                                 Constant::getNullValue(typeOf(Op)))),
                    Direction);
   }
+  if (Op.Lanes > 1 && !Op.Memory->Address && F.LaneStep == Point{}) {
+    Value *Address = addressOf(Op, Op.Offset, beforeLoop([&] { return anyLane(B, Edge); }));
+    Value *One = B.valueIf(anyLane(B, bothMasks(Edge, Op)), [&] {
+      return Annotated(B.CreateAlignedLoad(Op.Type, Address, Alignment));
+    });
+    return B.splat(One, Op.Lanes);
+  }
   // Lanes outside a partial tile read some other lane's cell, which needs no branch.
   Value *Mask = Op.Guard != NoOp || Op.Memory->Address ? bothMasks(Edge, Op) : nullptr;
   return fromLanes(B, Op, [&](unsigned Lane) {

@@ -116,11 +116,7 @@ double CostModel::plainCycles(Pieces Text, const Frame &F) const {
     P.Levels.back().Kind = Role::Stream;
   Window Run(Text.front(), F, Assumed, Text.front().depth() - 1);
   std::optional<RegisterTile> Tile = buildRegisterTile(N, Streamed);
-  bool IsOneBody = all_of(Text, [&](const Piece &P) {
-    return P.Source->Loops == Text.front().Source->Loops &&
-           P.Levels.back().Value == Text.front().Levels.back().Value;
-  });
-  if (!Tile || !IsOneBody)
+  if (!Tile)
     return Run.repeats() * (10 + Run.instances() * scalarCycles(Text, Core));
   TilePrice Price = priceTile(N, *Tile, Core);
   double Scalar = Price.Body * Run.instances();
@@ -144,7 +140,11 @@ double CostModel::coreCycles(Pieces Text, ArrayRef<Frame> Frames, unsigned Depth
   if (Depth == First.streamDepth())
     return tileCycles(Text, Frames.front());
   // In tests, plain loops look slow, so that the transformations get their turn.
-  if (Depth + 1 == First.depth() && isPerfect(Text))
+  bool IsOneBody = all_of(Text, [&](const Piece &P) {
+    return P.Source->Loops == First.Source->Loops &&
+           P.Levels.back().Value == First.Levels.back().Value;
+  });
+  if (Depth + 1 == First.depth() && isPerfect(Text) && IsOneBody)
     return plainCycles(Text, Frames.front()) * (Opts.Eager ? 2 : 1);
   const Piece &Deepest = deepestOf(Text);
   double Cycles = 4 * Window(Deepest, Frames[&Deepest - Text.data()], Assumed, Depth + 1).repeats();

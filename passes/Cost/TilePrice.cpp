@@ -42,6 +42,9 @@ static Work memoryWork(const Nest &N, const RegisterTile &Tile, const TileOp &Op
     Accesses *= Lanes;
     W.Shuffles = Lanes * Log2_32(Op.Lanes);
     W.Instructions = Lanes + W.Shuffles;
+  } else if (!IsStore && Op.Memory->isAffine() && F.LaneStep == Point{}) {
+    Accesses = 1;
+    W.Instructions += Op.Guard != NoOp ? 3 : 0;
   } else if (Op.Lanes > 1 &&
              (std::abs(Step) != 1 || (Op.Guard != NoOp && (!Core.HasMaskedLoads || Bytes < 4)))) {
     Accesses = Lanes;

@@ -84,7 +84,7 @@ Window::Window(const Piece &P, const Frame &F, const Sizes &Assumed, unsigned De
       if (Outer.Value.Row.Coef == L.Value.Row.Coef)
         Limit = std::min(Limit, double(Outer.Size));
     for (const Cut &C : P.Cuts)
-      if (C.Side == 0 && C.Value == L.Value && Depth > 0 &&
+      if (C.Side == 0 && C.Value.Row.Coef == L.Value.Row.Coef && Depth > 0 &&
           any_of(ArrayRef(P.Levels).take_front(Depth),
                  [&](const Level &Outer) { return Outer.Value == C.Anchor; }))
         Limit = std::min(Limit, double(C.Size));

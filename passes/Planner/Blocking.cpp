@@ -80,7 +80,8 @@ Choice Search::trySplitting(const Plan &Band, unsigned Depth, unsigned Pivot, in
         if (!attempt(Cut, {StepKind::Split, namesOf(Deepest, D), {}, Anchor, At}))
           return {};
     }
-  if (Cut.Steps.size() == Before || Cut.Text.size() == Band.Text.size() || !isLegal(Cut, Depth))
+  if (Cut.Steps.size() == Before || Costs.variableBytes(Cut.Text) > Context.Opts.CopyMaxBytes ||
+      Cut.Text.size() == Band.Text.size() || !isLegal(Cut, Depth))
     return {};
   return priced(improveChildren(Cut, Depth + 1).Candidate, Depth);
 }
@@ -153,9 +154,6 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
   if (Height < (IsTimeLoop || (IsSolve && !IsInsideTile) ? 2 : 3) ||
       Deepest.Source->depth() > MaxAlignedDepth || P.Text.size() > MaxAlignedPieces ||
       Links.size() > MaxAlignedLinks || (IsInsideTile && (IsTimeLoop || P.Text.size() == 1)))
-    return {};
-  std::vector<std::vector<unsigned>> Cycles = findCycles(P.Text.size(), Links);
-  if (Cycles.size() > 1 && !IsTimeLoop)
     return {};
 
   auto IsTileable = [&](const BandFacts &Facts) {

@@ -132,6 +132,7 @@ std::vector<TileSearch::Shape> TileSearch::shapesFor(const Assignment &A) const 
               {2, IsRoomy ? 8 : 4},
               {2, 5},
               {2, 3},
+              {4, 2},
               {1, 8},
               {1, 4},
               {2, 2}};

@@ -167,10 +167,12 @@ Choice Search::improveLoop(const Plan &P, unsigned Depth) {
                 Costs.priceLoop(Tiled.Candidate.Text).Core * 3 < Costs.priceLoop(P.Text).Core;
     Best.keepBetter(std::move(Tiled));
   }
-  if (!IsOneCycle)
-    Best.keepBetter(tryDistributing(P, Depth));
-  bool IsSettled = IsCovered || (!IsOneCycle && !isPerfect(P.Text) &&
-                                 Best.Cycles * 4 < Costs.cycles(P.Text, Depth));
+  Choice Apart = IsOneCycle ? Choice() : tryDistributing(P, Depth);
+  // Each part of a distributed loop has been blocked on its own; a time loop's parts share data.
+  IsCovered |= Apart.Cycles < Best.Cycles * 0.7 && !movementAlong(Context.N, P.Text, Depth).AllStay;
+  Best.keepBetter(std::move(Apart));
+  bool IsSettled = (IsCovered && IsOneCycle) || (!IsOneCycle && !isPerfect(P.Text) &&
+                                                 Best.Cycles * 4 < Costs.cycles(P.Text, Depth));
   if (!IsSettled && any_of(P.Text, [&](const Piece &X) { return X.depth() > Depth + 1; }) &&
       (P.Text.size() > 1 || Best.Candidate.Steps.size() == P.Steps.size()))
     Best.keepBetter(priced(improveSequence(P, Depth + 1).Candidate, Depth));

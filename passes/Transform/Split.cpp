@@ -39,11 +39,20 @@ MaybeRefusal split(const Target &T) {
   if (MaybeRefusal Reason = checkUnfixed(*Loop, MaxLevels))
     return Reason;
 
+  // A statement on the diagonal, such as a solver's division, belongs within the tile.
+  Affine Offset;
+  for (const Piece &P : Loop->Text)
+    if (Affine Gap = skewed(P.Levels[Depth].Value, P.Levels[*Around].Value, -1);
+        Gap.Row.isConstant()) {
+      Offset = Gap;
+      break;
+    }
   std::vector<Piece> Parts[3];
   for (auto [Index, P] : enumerate(Loop->Text)) {
     SmallVector<Piece *, 3> Made;
     for (int Side : {-1, 0, 1}) {
-      Cut C{P.Levels[Depth].Value, P.Levels[*Around].Value, P.Levels[*Around].Size, Side};
+      Cut C{skewed(P.Levels[Depth].Value, Offset, -1), P.Levels[*Around].Value,
+            P.Levels[*Around].Size, Side};
       isl::set Domain = iterationsOf(T.Context.N, P, C);
       std::vector<Piece> &List = Parts[Side + 1];
       if (isEmpty(Domain))
