@@ -25,7 +25,7 @@ def draw_misses(counts: dict[str, dict[int, Counts]], title: str, path: Path) ->
         axes.xaxis.set_major_formatter("{x:g}")
         axes.set_xlabel("problem size")
         axes.grid(alpha=0.3)
-    rates.legend()
+    rates.legend().set_in_layout(False)
     figure.suptitle(title)
     figure.savefig(path)
 
