@@ -8,6 +8,8 @@ namespace weft {
 
 /// Past these, isl's scheduler takes too long for what it is likely to find.
 constexpr size_t MaxAlignedPieces = 16, MaxAlignedLinks = 220, MaxAlignedDepth = 5;
+/// Splitting at a pivot makes nine pieces of each, and so 81 links of each.
+constexpr size_t MaxPivotLinks = 40;
 
 /// Tiles a band whose outermost loop sweeps the same data again and again. The tiles of the
 /// outermost space loop come last, so that each finds most of its rows in the cache.
@@ -86,6 +88,23 @@ Choice Search::trySplitting(const Plan &Band, unsigned Depth, unsigned Pivot, in
   return priced(improveChildren(Cut, Depth + 1).Candidate, Depth);
 }
 
+/// Picks the loop to block in a tileable band whose outputs feed later iterations.
+Choice Search::trySolverBlocks(const Plan &Band, unsigned Depth, const BandFacts &Facts) {
+  // With no third loop to reuse a block along, a strip of whole rows reads memory best.
+  if (deepestOf(Band.Text).depth() == Depth + 2) {
+    int64_t Rows = 4 * Context.Core.lanesOf(widestBytes(Context.N, Band.Text));
+    return Facts[Depth].Carries && Facts.back().Carries
+               ? trySplitting(Band, Depth, Depth, Rows, Facts)
+               : Choice();
+  }
+  // A multiple of the usual register tiles, with a square block well within L2.
+  int64_t Size = Context.Core.L2Bytes < (64 << 10) ? 12 : 96;
+  for (unsigned D = Facts.size(); D-- > Depth && Facts.size() >= Depth + 3;)
+    if (movementAlong(Context.N, Band.Text, D).WriteStays)
+      return trySplitting(Band, Depth, D, Size, Facts);
+  return {};
+}
+
 /// Moves a strip of a parallel loop inside the loops that carry the dependences, where each
 /// statement can use it for lanes; through a transposed buffer if it runs across rows.
 Choice Search::trySinking(const Plan &Band, unsigned Depth, const BandFacts &Facts) {
@@ -162,8 +181,8 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
   Plan Band = P;
   BandFacts Facts = findBandFacts(P.Text, Depth, Links);
   Choice Best;
-  if (isPerfect(P.Text) && Height == 3 && Links.size() < 40 && !IsTileable(Facts) && !IsTimeLoop &&
-      !IsInsideTile)
+  if (isPerfect(P.Text) && Height == 3 && Links.size() < MaxPivotLinks && !IsTileable(Facts) &&
+      !IsTimeLoop && !IsInsideTile)
     Best = trySplitting(P, Depth, Depth, 1, Facts);
   if (!isPerfect(P.Text) || !IsTileable(Facts)) {
     Budget -= 100;
@@ -177,20 +196,9 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
   if (IsTimeLoop)
     return tryTimeTiles(Band, Depth, Facts);
 
-  // With no third loop to reuse a block along, a strip of whole rows reads memory best.
-  if (Height == 2 && !(Facts[Depth].Carries && Facts.back().Carries))
-    return {};
-  if (Height == 2)
-    return trySplitting(Band, Depth, Depth,
-                        4 * Context.Core.lanesOf(widestBytes(Context.N, P.Text)), Facts);
-  for (unsigned D = Facts.size(); D-- > Depth && !IsInsideTile && Facts.size() >= Depth + 3;)
-    if (movementAlong(Context.N, Band.Text, D).WriteStays) {
-      // A multiple of the usual register tiles, with a square block well within L2.
-      Best.keepBetter(
-          trySplitting(Band, Depth, D, Context.Core.L2Bytes < (64 << 10) ? 12 : 96, Facts));
-      break;
-    }
-  if (Band.Text.size() > 1 && !std::isfinite(Best.Cycles))
+  if (!IsInsideTile)
+    Best.keepBetter(trySolverBlocks(Band, Depth, Facts));
+  if (Band.Text.size() > 1 && Height > 2 && !std::isfinite(Best.Cycles))
     Best.keepBetter(trySinking(Band, Depth, Facts));
   return Best;
 }

@@ -7,6 +7,8 @@ using namespace llvm;
 namespace weft {
 
 constexpr int64_t CandidateBudget = 4000;
+/// What variables may take where there is no malloc.
+constexpr unsigned StackBufferBytes = 2048;
 /// Any loop, however cheap, costs compile time and code size to transform.
 constexpr double NegligibleShare = 0.001, LeastLocalGain = 0.02;
 
@@ -98,21 +100,35 @@ Choice Search::improveSequence(const Plan &P, unsigned Depth) {
   return Best;
 }
 
+/// The strips, along the outermost shared loops, in which to distribute a loop.
+static std::vector<int64_t> stripSizes(const StepContext &Context, Pieces Text, unsigned Depth,
+                                       bool NeedsBuffers) {
+  const Piece &Deepest = deepestOf(Text);
+  if (NeedsBuffers && !Context.Core.CanAllocate)
+    return {64};
+  // Products inside need strips long enough to pay for their copies.
+  if (NeedsBuffers && Deepest.depth() > Depth + 2)
+    return sharedDepth(Text) == Depth + 2 ? std::vector<int64_t>{384, 384}
+                                          : std::vector<int64_t>{192};
+  // A strip of columns must be some lines wide; a few whole rows already fill L2.
+  if (movementAlong(Context.N, Pieces(Deepest), Depth).SomeIsUnit)
+    return {NeedsBuffers ? 4096 : 64};
+  return {16};
+}
+
 /// Distributes the loop at once, or strip by strip, which keeps shared rows in the cache and the
 /// buffers of variables small.
 Choice Search::tryDistributing(const Plan &P, unsigned Depth) {
   const Piece &Deepest = deepestOf(P.Text);
-  std::string Name = Deepest.Levels[Depth].name();
-  Step Distribute{StepKind::Distribute, {Name}, {!isPerfect(P.Text)}};
+  Step Distribute{StepKind::Distribute, namesOf(Deepest, Depth), {!isPerfect(P.Text)}};
   Plan Whole = P;
   if (!attempt(Whole, Distribute))
     return {};
   Choice Best;
   bool NeedsBuffers = Costs.variableBytes(Whole.Text) >
-                      (Context.Core.CanAllocate ? Context.Opts.CopyMaxBytes : 2048);
+                      (Context.Core.CanAllocate ? Context.Opts.CopyMaxBytes : StackBufferBytes);
   if (!NeedsBuffers)
     Best = improveChildren(Whole, Depth);
-  unsigned Common = sharedDepth(P.Text) - Depth;
   bool IsTiled = any_of(Deepest.Levels, [&](const Level &L) {
     return L.isTile() && L.Loop == Deepest.Levels[Depth].Loop;
   });
@@ -121,62 +137,57 @@ Choice Search::tryDistributing(const Plan &P, unsigned Depth) {
   if (IsTiled || (!NeedsBuffers && (DeepLoops < 2 || !isMemoryBound(Best.Candidate, Depth))))
     return Best;
 
-  bool IsAcrossRows = movementAlong(Context.N, Pieces(Deepest), Depth).SomeIsUnit;
-  SmallVector<std::vector<int64_t>, 2> Shapes;
-  if (NeedsBuffers && Common == 2 && Deepest.depth() > Depth + 2)
-    Shapes.push_back({384, 384});
-  else if (NeedsBuffers && !Context.Core.CanAllocate)
-    Shapes.push_back({64});
-  else if (NeedsBuffers && (IsAcrossRows || Deepest.depth() > Depth + 2))
-    Shapes.push_back({Deepest.depth() > Depth + 2 ? 192 : 4096});
-  else
-    Shapes.push_back({IsAcrossRows ? 64 : 16});
-  for (const std::vector<int64_t> &Shape : Shapes) {
-    Plan Strips = P;
-    unsigned Inside = Depth + Shape.size();
-    if (attempt(Strips, {StepKind::Tile, namesOf(Deepest, to_vector(seq(Depth, Inside))), Shape}) &&
-        attempt(Strips, Distribute) &&
-        Costs.variableBytes(Strips.Text) <= Context.Opts.CopyMaxBytes && isLegal(Strips, Depth))
-      Best.keepBetter(priced(improveChildren(Strips, Inside).Candidate, Depth));
-  }
+  std::vector<int64_t> Sizes = stripSizes(Context, P.Text, Depth, NeedsBuffers);
+  unsigned Inside = Depth + Sizes.size();
+  Plan Strips = P;
+  if (attempt(Strips, {StepKind::Tile, namesOf(Deepest, to_vector(seq(Depth, Inside))), Sizes}) &&
+      attempt(Strips, Distribute) &&
+      Costs.variableBytes(Strips.Text) <= Context.Opts.CopyMaxBytes && isLegal(Strips, Depth))
+    Best.keepBetter(priced(improveChildren(Strips, Inside).Candidate, Depth));
   return Best;
 }
 
+/// Whether the pieces run side by side over the same iterations, as one loop body.
+static bool isOneBody(Pieces Text) {
+  const Piece &First = Text.front();
+  return isPerfect(Text) && all_of(Text, [&](const Piece &X) {
+           return X.Source->depth() == First.Source->depth() && isEqual(X.Domain, First.Domain) &&
+                  all_of_zip(X.Levels, First.Levels,
+                             [](const Level &A, const Level &B) { return A.Value == B.Value; });
+         });
+}
+
+/// Tries the cheap kinds of candidate first, and stops once one has left little to gain.
 Choice Search::improveLoop(const Plan &P, unsigned Depth) {
   Choice Best = priced(P, Depth);
   if (Best.Cycles < Negligible || Budget <= 0 || Context.N.Isl.hasFailed())
     return Best;
+  Price AsItIs = Costs.priceLoop(P.Text);
   if (std::isfinite(Best.Cycles))
-    Best.Cycles -= LeastLocalGain * Costs.priceLoop(P.Text).Core;
-  const Piece &First = P.Text.front();
+    Best.Cycles -= LeastLocalGain * AsItIs.Core;
   std::vector<Link> Links = linksWithin(P.Text, Depth, Context.Deps);
   bool IsOneCycle = findCycles(P.Text.size(), Links).size() == 1;
-  bool IsOneBody =
-      isPerfect(P.Text) && all_of(P.Text, [&](const Piece &X) {
-        return X.Source->depth() == First.Source->depth() && isEqual(X.Domain, First.Domain) &&
-               all_of_zip(X.Levels, First.Levels,
-                          [](const Level &A, const Level &B) { return A.Value == B.Value; });
-      });
 
-  bool IsCovered = false;
-  if (IsOneBody && First.depth() - Depth <= MaxDepth) {
-    Choice Tiled = tryRegisterTiles(P, Depth, findBandFacts(P.Text, Depth, Links));
-    // The search for register tiles has tried the orders that keep this loop outermost.
-    IsCovered = Tiled.Cycles < Best.Cycles && IsOneCycle &&
-                !isMemoryBound(Tiled.Candidate, Depth) &&
-                Costs.priceLoop(Tiled.Candidate.Text).Core * 3 < Costs.priceLoop(P.Text).Core;
-    Best.keepBetter(std::move(Tiled));
+  if (isOneBody(P.Text) && P.Text.front().depth() - Depth <= MaxDepth) {
+    Best.keepBetter(tryRegisterTiles(P, Depth, findBandFacts(P.Text, Depth, Links)));
+    if (IsOneCycle && !isMemoryBound(Best.Candidate, Depth) &&
+        Costs.priceLoop(Best.Candidate.Text).Core * 3 < AsItIs.Core)
+      return Best;
   }
   Choice Apart = IsOneCycle ? Choice() : tryDistributing(P, Depth);
   // Each part of a distributed loop has been blocked on its own; a time loop's parts share data.
-  IsCovered |= Apart.Cycles < Best.Cycles * 0.7 && !movementAlong(Context.N, P.Text, Depth).AllStay;
+  bool IsBlocked =
+      Apart.Cycles < Best.Cycles * 0.7 && !movementAlong(Context.N, P.Text, Depth).AllStay;
   Best.keepBetter(std::move(Apart));
-  bool IsSettled = (IsCovered && IsOneCycle) || (!IsOneCycle && !isPerfect(P.Text) &&
-                                                 Best.Cycles * 4 < Costs.cycles(P.Text, Depth));
-  if (!IsSettled && any_of(P.Text, [&](const Piece &X) { return X.depth() > Depth + 1; }) &&
-      (P.Text.size() > 1 || Best.Candidate.Steps.size() == P.Steps.size()))
+
+  // For a single statement, the register tiles have covered the orders that keep this loop.
+  bool HasInnerLoops = any_of(P.Text, [&](const Piece &X) { return X.depth() > Depth + 1; });
+  bool IsSettled = P.Text.size() == 1
+                       ? Best.Candidate.Steps.size() > P.Steps.size()
+                       : !IsOneCycle && !isPerfect(P.Text) && Best.Cycles * 4 < AsItIs.total();
+  if (HasInnerLoops && !IsSettled)
     Best.keepBetter(priced(improveSequence(P, Depth + 1).Candidate, Depth));
-  if (!IsCovered && !Links.empty()) {
+  if (!IsBlocked && !Links.empty()) {
     Best.keepBetter(tryBlocking(P, Depth, Links));
     Best.keepBetter(tryRows(P, Depth));
   }

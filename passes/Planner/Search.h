@@ -80,6 +80,7 @@ private:
   Choice tryTimeTiles(const Plan &Band, unsigned Depth, const BandFacts &Facts);
   Choice trySplitting(const Plan &Band, unsigned Depth, unsigned Pivot, int64_t Size,
                       const BandFacts &Facts);
+  Choice trySolverBlocks(const Plan &Band, unsigned Depth, const BandFacts &Facts);
   Choice tryRows(const Plan &P, unsigned Depth);
   Choice trySinking(const Plan &Band, unsigned Depth, const BandFacts &Facts);
 
