@@ -32,7 +32,7 @@ FAMILIES: dict[Callable[[Kernel], None], int] = {
     sweeps.transpose: 3,
     sweeps.indirect: 3,
     sweeps.sparse_rows: 1,
-    searches.bisection: 1,
-    searches.descent: 1,
-    searches.convergence: 1,
+    searches.bisection: 2,
+    searches.descent: 2,
+    searches.convergence: 2,
 }

@@ -10,13 +10,14 @@ class Corners(Freeform):
     def __init__(self, k: Kernel) -> None:
         super().__init__(k, depths=(2, 2, 2, 3))
         self.oddness = 0.05
+        self.bends = k.rng.choice((0.0, 0.03, 0.15))  # The rate of subscripts that are not affine.
         self.flags: list[str] = []
 
     def signed(self) -> str:
         return f"(int){self.rng.choice(self.open).name}"
 
     def subscript(self, level: int) -> tuple[str, Size]:
-        if not self.k.chance(0.03):
+        if not self.k.chance(self.bends):
             return super().subscript(level)
         i, j = self.rng.choice(self.open), self.rng.choice(self.open)
         return self.rng.choice([
@@ -24,6 +25,8 @@ class Corners(Freeform):
             (f"(({i.name} + 1) & 3)", as_size(4)),
             (f"({i.name} >> 1)", i.end),
             (f"MIN({i.name}, {j.name})", i.end),
+            (f"MIN({i.name} + 1, {i.end + -1})", i.end),
+            (f"({i.name} + {self.rng.choice((1, i.end + -1))}) % {i.end}", i.end),
             (f"({i.name} > 0 ? {i.name} - 1 : 0)", i.end)])
 
     def condition(self) -> str:

@@ -25,7 +25,7 @@ def work_array(k: Kernel) -> None:
     """Each row goes through one scratch vector; sometimes a value survives to the next row."""
     a, b, c, work = k.array(N, M), Matrix(k, M, P), k.array(N, P), k.array(M + 1)
     with k.loop(N) as i:
-        start, stop = k.rng.choice([(0, M)] * 5 + [(1, M), (i, M), (0, f"MIN({i}, m)")])
+        start, stop = k.rng.choice([("0", "m")] * 5 + [("1", "m"), (i, "m"), ("0", f"MIN({i}, m)")])
         with k.loop(stop, start, within=M) as j:
             with k.only_if(k.math.test(a(i, j)) if k.chance(0.1) else ""):
                 k.assign(work(j), k.math.blend([a(i, j), *[work(j)] * k.chance(0.1)]))
