@@ -20,11 +20,17 @@ public:
       Product = times(B, Product, Extent);
     return Product;
   }
-  /// The stretches of \p Size that the values of \p L cover.
-  Value *stretches(const Level &L, int64_t Size) const {
+  /// The stretches of \p Size that the values of \p L cover in one iteration of \p Outer.
+  Value *stretches(const Level &L, int64_t Size, ArrayRef<Level> Outer) const {
     Value *Span = B.index(0);
-    for (auto [Extent, Factor] : zip(Extents, L.Value.Row.Coef))
-      Span = B.add(Span, B.scale(B.CreateSub(Extent, B.index(1)), B.index(std::abs(Factor))));
+    for (unsigned D = 0; D < Extents.size(); ++D) {
+      Value *Extent = Extents[D];
+      for (const Level &Around : Outer)
+        if (Around.Value.Row.Coef == Linear::counter(D).Coef)
+          Extent = B.min(Extent, B.index(Around.Size));
+      Value *Factor = B.index(std::abs(L.Value.Row.Coef[D]));
+      Span = B.add(Span, B.scale(B.CreateSub(Extent, B.index(1)), Factor));
+    }
     return B.max(B.add(B.floorDivide(Span, Size), B.index(1)), B.index(0));
   }
   /// A product of counts, which saturates far from overflow.
@@ -47,7 +53,7 @@ constexpr int64_t Ticks = 256;
 /// The iterations of the loop at \p Depth, in one run of it.
 static Value *iterationsOf(Builder &B, const Box &Sizes, const Piece &P, unsigned Depth) {
   const Level &L = P.Levels[Depth];
-  Value *Count = Sizes.stretches(L, L.Size);
+  Value *Count = Sizes.stretches(L, L.Size, ArrayRef(P.Levels).take_front(Depth));
   for (const Level &Outer : ArrayRef(P.Levels).take_front(Depth))
     if (Outer.Value == L.Value)
       Count = B.min(Count, B.index(divideCeilSigned(Outer.Size, L.Size)));
@@ -68,8 +74,9 @@ Value *countUsefulThreads(Builder &B, const Plan &P) {
                     B.floorDivide(iterationsOf(B, Sizes, Main, Depth + 1), BlocksPerThread));
     else
       for (const Axis &Along : axesOf(Loop))
-        Width = Box::times(
-            B, Width, Sizes.stretches(Main.Levels[Along.Depths[&Main - Loop.data()]], Along.Grain));
+        Width = Box::times(B, Width,
+                           Sizes.stretches(Main.Levels[Along.Depths[&Main - Loop.data()]],
+                                           Along.Grain, ArrayRef(Main.Levels).take_front(Depth)));
     Value *Own = Box::times(B, Sizes.points(), B.index(int64_t(Main.PointCycles * Ticks) + 1));
     Work = B.add(Work, B.CreateSelect(B.CreateICmpSGT(Width, B.index(1)), Own, B.index(0)));
     Overhead = B.add(Overhead, Box::times(B, Runs, B.index(BarrierCycles * Ticks)));

@@ -16,7 +16,7 @@ constexpr double TypicalThreads = 8;
 /// One step of a wavefront reads a line that another core has written, and its rows move too.
 constexpr double HandoverCycles = 300, WavefrontEfficiency = 0.85;
 /// Iterations of a plain loop in one step of a wavefront, at least and at most.
-constexpr int64_t ShortestBlock = 8, LongestBlock = 512;
+constexpr int64_t ShortestBlock = 8, LongestBlock = 256;
 
 class ThreadSearch {
 public:
