@@ -129,9 +129,10 @@ void TileEmitter::emitSteady(const RegisterTile &Body, Range Steps, bool IsMaske
       if (Op.IsLive && Op.Kind == TileOp::Carried)
         Carried.emplace_back(Id, emitFirstValue(Op));
     BasicBlock *Before = B.GetInsertBlock();
+    // After scalar replacement alone, LLVM may unroll and vectorize as it would the original.
+    bool IsFinal = Text.front().depth() > Stream + 1;
     B.repeat(
-        {B.index(0), B.CreateSub(Steps.Most, Steps.Least)}, Body.Window, /*IsFinal=*/true,
-        [&](Value *Done) {
+        {B.index(0), B.CreateSub(Steps.Most, Steps.Least)}, Body.Window, IsFinal, [&](Value *Done) {
           for (auto [Id, Initial] : Carried) {
             PHINode *Phi = B.CreatePHI(Initial->getType(), 2);
             Phi->addIncoming(Initial, Before);

@@ -133,6 +133,16 @@ std::optional<Decision> Pipeline::decide(const Task &T, const StepContext &Conte
   if (!Forced.Result)
     return std::nullopt;
   estimateWork(*Forced.Result, Context);
+  // A step that reaches only the fringe of a vague nest would keep it from the nests inside.
+  const std::string &Deepest = deepestOf(Forced.Result->Text).Name;
+  if (isVague(Context.N, T) && T.First == T.Last && !T.Earlier.Generated &&
+      none_of(Forced.Result->Steps, [&](const Step &S) { return S.At == Deepest; })) {
+    Report.refused(
+        *T.First, T.Nest,
+        {"Subscript", "a subscript is not affine, so the nests inside it are taken one by one"},
+        nullptr);
+    return std::nullopt;
+  }
   // A plan in the source is for production, where small sizes must not lose. A pass does as told.
   return T.IsFromSource ? weighPlan(Context, std::move(*Forced.Result))
                         : Decision{std::move(*Forced.Result)};

@@ -48,3 +48,16 @@ KERNEL(outer_loop, "weft-scalar-replace<loop=i>") {
     for (long j = 0; j < m; j++)
       t[i] += a[i][j];
 }
+
+// The swap hides a's subscripts from the whole nest, but not from the update inside it.
+// CHECK-LABEL: in pivoted: left alone: a subscript is not affine
+// CHECK: in pivoted: kept 'a' in registers across j
+RESTRICT_KERNEL(pivoted, "weft-scalar-replace") {
+  for (long k = 0; k < n; k++) {
+    for (long j = 0; j < n; j++)
+      (*a)[pick[k] * s + j] += t[k];
+    for (long i = k + 1; i < n; i++)
+      for (long j = k + 1; j < n; j++)
+        (*a)[i * s + j] -= (*a)[i * s + k] * (*a)[k * s + j];
+  }
+}
