@@ -9,12 +9,17 @@ def compile_with(command: list[str], *options: str) -> subprocess.CompletedProce
     return subprocess.run([*command, *flags], check=True, text=True, capture_output=True)
 
 
+def restricted(step: str, function: str) -> str:
+    name, _, parameters = step.rstrip(">").partition("<")
+    return f"{name}<{parameters};function={function}>"
+
+
 def main() -> int:
     separator, faults = sys.argv.index("--"), 0
     for source in sys.argv[1:separator]:
         command = [*sys.argv[separator + 1:], "-S", "-emit-llvm", "-o", "-", source]
         planned = compile_with(command, "-weft-print-plan=json")
-        steps = [f"{step[:-1]};function={nest['symbol']}>"
+        steps = [restricted(step, nest["symbol"])
                  for nest in map(json.loads, planned.stderr.splitlines()) if "plan" in nest
                  for step in nest["plan"].split(",")]
         # With no step allowed, the planner cannot be what finds the plan again.
