@@ -1,6 +1,6 @@
 // RUN: %clangxx -O0 -ffp-contract=off %s -o %t.plain && %t.plain > %t.expected
 // RUN: %clangxx -O3 -ffp-contract=off %weft -mllvm -weft-count=weft_runs -Rpass=weft \
-// RUN:   -Rpass-missed=weft -fno-caret-diagnostics %s -o %t 2>&1 | FileCheck %s
+// RUN:   -mllvm -weft-eager -Rpass-missed=weft -fno-caret-diagnostics %s -o %t 2>&1 | FileCheck %s
 // RUN: %t 2> %t.runs | diff %t.expected -
 // RUN: FileCheck %s --check-prefix=RUNS < %t.runs
 #include <algorithm>

@@ -77,7 +77,7 @@ KERNEL(overwritten_first, "weft-array-copy<array=t>") {
     for (long j = 0; j < m; j++)
       t[j] = a[i][j] + 1;
     for (long j = 0; j < m; j++)
-      b[i][j] = t[j] * 2;
+      b[0][j] = b[0][j] / 2 + t[j];
   }
 }
 
