@@ -110,6 +110,7 @@ public:
   std::function<std::optional<Integer>(llvm::LoadInst &)> RowEndOf;
   /// What each of the swapped cells holds at this point of the walk, once it is known.
   std::map<Poly, Poly> Contents;
+  std::map<std::pair<Poly, llvm::Type *>, const Expr *> EarlierLoads;
   std::map<SymbolId, llvm::Value *> OpaqueValues;
   /// For a Derived symbol that clamps or wraps a sum, the sum.
   std::map<SymbolId, Poly> UsualValues;
@@ -142,7 +143,6 @@ private:
   const llvm::DominatorTree &Dominators;
   llvm::DenseMap<const llvm::Value *, Integer> Known;
   llvm::SmallPtrSet<const llvm::Value *, 16> InProgress;
-  std::map<std::pair<Poly, llvm::Type *>, const Expr *> EarlierLoads;
 };
 
 } // namespace weft

@@ -36,6 +36,7 @@ private:
   bool isWritten(const Ref &Table) const;
   bool isSurelyRead(const Poly &Base, const Poly &Place, Type *Entry, const isl::set &Domain) const;
   bool addThroughTable(Ref &R);
+  bool addToKnownTable(Ref &R, const Poly &Base);
   void add(Ref &R, const Poly &Base, const std::optional<RowTable> &Rows, Poly Offset, Poly Row);
   void equateRowLengths(Group &G);
   void separateMembers(size_t Index);
@@ -108,8 +109,9 @@ bool ShapeFinder::addThroughTable(Ref &R) {
   Poly Moving = termsOfKind(Place, Symbol::Counter), Offset = R.Address - Picked - Base;
   bool IsPointer = Table.Type->isPointerTy();
   // A table with one entry for each access would cost as much to inspect as the nest does to run.
-  bool IsReused = Moving.terms().size() < R.Where.Block->depth() &&
-                  (IsPointer || !termsOfKind(Offset, Symbol::Counter).isZero());
+  auto IsDeeper = [&](const Ref &X) { return X.Where.Block->depth() > Moving.terms().size(); };
+  bool IsReused = IsPointer ? any_of(T.Refs, IsDeeper)
+                            : IsDeeper(R) && !termsOfKind(Offset, Symbol::Counter).isZero();
   if (!IsReused || Moving.degree() != 1 || TableBase.terms().size() != 1 ||
       (Place - Moving).mentions(IsNotParameter) || Base.terms().size() != (IsPointer ? 0 : 1) ||
       isWritten(Table) || Moving.content() < N.bytesOf(Table.Type))
@@ -135,6 +137,37 @@ bool ShapeFinder::addThroughTable(Ref &R) {
     Load->IsFixed = true;
   add(R, Base, RowTable{TableBase + Rest, Stride, Table.Type, N.Symbols[Id].IsUnsigned, Scale},
       Offset, Row);
+  return true;
+}
+
+/// Handles `rows[0][j]` beside `rows[i][j]`. As an array of its own, that row would overlap the
+/// rest.
+bool ShapeFinder::addToKnownTable(Ref &R, const Poly &Base) {
+  const Expr *Pointer = N.Symbols[Base.terms().front().first.front()].Value;
+  auto Earlier = T.EarlierLoads.find(Pointer);
+  bool IsHoisted = Pointer->Kind == Expr::Hoisted;
+  if (!IsHoisted && Earlier == T.EarlierLoads.end())
+    return false;
+  const Poly &Entry = IsHoisted ? Pointer->Formula : Earlier->second;
+  auto Known = find_if(Groups, [&](const Group &G) {
+    return G.Rows && G.Base.isZero() && (Entry - G.Rows->Address).degree() <= 1 &&
+           (Entry - G.Rows->Address).content() % G.Rows->StrideBytes == 0 &&
+           pointerPart(N, Entry) == pointerPart(N, G.Rows->Address);
+  });
+  if (Known == Groups.end() || R.IsFixed || !termsOfKind(R.Address, Symbol::Opaque).isZero() ||
+      !isSurelyRead(pointerPart(N, Entry), Entry - pointerPart(N, Entry), Pointer->Type,
+                    universe(N.isl(), T.Dimensions)))
+    return false;
+  if (!IsHoisted) {
+    const Expr *Reloaded = N.Exprs.get({.Kind = Expr::Hoisted,
+                                        .Type = Pointer->Type,
+                                        .Source = Pointer->Source,
+                                        .Formula = Entry});
+    if (none_of(N.HoistedLoads, [&](const HoistedLoad &H) { return H.MustEqual == Pointer; }))
+      N.HoistedLoads.push_back({Reloaded, /*NeedsContext=*/true, Pointer});
+  }
+  add(R, {}, Known->Rows, R.Address - Base,
+      (Entry - Known->Rows->Address).dividedBy(Known->Rows->StrideBytes));
   return true;
 }
 
@@ -314,7 +347,8 @@ MaybeRefusal ShapeFinder::run() {
                          "index one array instead",
                      R.Source->getDebugLoc()};
     }
-    add(R, Base, std::nullopt, R.Address - Base, {});
+    if (!addToKnownTable(R, Base))
+      add(R, Base, std::nullopt, R.Address - Base, {});
   }
   for (size_t Index = Groups.size(); Index-- > 0;)
     separateMembers(Index);

@@ -130,6 +130,8 @@ struct Trace {
   std::deque<PendingValue> Pending;
   /// The Opaque symbols that are loaded values.
   std::map<SymbolId, TableEntry> LoadedSymbols;
+  /// The address of each value that was loaded before the region.
+  llvm::DenseMap<const Expr *, Poly> EarlierLoads;
   /// For each Derived symbol that clamps or wraps a sum, the sum.
   std::map<SymbolId, Poly> UsualValues;
   /// Calls that must run for their effect on errno.

@@ -268,6 +268,8 @@ MaybeRefusal Tracer::run(Loop &First, Loop &Last) {
   T.OrdersEffects = popcount(ErrnoValues) > 1;
   findTableEntries(nullptr);
   T.UsualValues = Ints.UsualValues;
+  for (const auto &[Cell, Value] : Ints.EarlierLoads)
+    T.EarlierLoads[Value] = Cell.first;
   checkSwaps();
   if (SwapsAreFollowed)
     settleHoistedLoads();

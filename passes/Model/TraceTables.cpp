@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace weft {
 
-constexpr unsigned MaxPhiNesting = 8;
+constexpr unsigned MaxPhiNesting = 4;
 
 const TraceLoop *Tracer::loopWithHeader(const BasicBlock *Block) const {
   for (const TraceLoop &Loop : reverse(T.Loops))
@@ -32,7 +32,12 @@ std::optional<Poly> Tracer::guessAddress(Value *V, unsigned Nesting) {
     BasicBlock *Before = Loop->Model->Source->getLoopPredecessor();
     return Before ? guessAddress(Phi->getIncomingValueForBlock(Before), Nesting + 1) : std::nullopt;
   }
-  return guessAddress(Ints.LiveIncoming(*Phi).front().first, Nesting + 1);
+  // A path that only i = 0 takes has the address without its counter.
+  std::optional<Poly> Best;
+  for (const auto &Path : Ints.LiveIncoming(*Phi))
+    if (!Best || Ints.isInvariant(*Best))
+      Best = guessAddress(Path.first, Nesting + 1);
+  return Best;
 }
 
 /// Whether \p V comes from \p Address on every path, supposing the same of the phis under way.
@@ -66,7 +71,9 @@ bool Tracer::comesFrom(Value *V, const Instruction &User, const Poly &Address, T
   const TraceLoop *Loop = loopWithHeader(Phi->getParent());
   if (!Loop)
     return all_of(Ints.LiveIncoming(*Phi), [&](const auto &Path) {
-      return comesFrom(Path.first, *Phi, Address, Entry, Supposed);
+      const Ref *Read = Loads.lookup(Path.first);
+      bool IsSameCell = Read && areEqualIn(Read->Address, Address, Path.second);
+      return comesFrom(Path.first, *Phi, IsSameCell ? Read->Address : Address, Entry, Supposed);
     });
   SymbolId Counter = Loop->Model->Depth;
   return Loop->Model->Period == 1 && all_of(Phi->incoming_values(), [&](Use &Incoming) {
