@@ -1,7 +1,15 @@
 add_library(Weft MODULE
   Analysis/Dependences.cpp
   Analysis/Legality.cpp
+  Analysis/ModelledReport.cpp
+  Analysis/NestAnalysis.cpp
   Analysis/Overlap.cpp
+  Analysis/RefusedReport.cpp
+  Analysis/ReportAssumptions.cpp
+  Analysis/SubscriptSurvey.cpp
+  Analysis/SubscriptTests.cpp
+  Analysis/Variables.cpp
+  Analysis/Verdict.cpp
   CodeGen/Builder.cpp
   CodeGen/CopyLoops.cpp
   CodeGen/Emit.cpp
@@ -21,18 +29,22 @@ add_library(Weft MODULE
   CodeGen/ThreadMemory.cpp
   CodeGen/TileLoops.cpp
   CodeGen/TileOps.cpp
+  Cost/Bounds.cpp
   Cost/CostModel.cpp
   Cost/Memory.cpp
+  Cost/Recurrences.cpp
   Cost/SearchPrice.cpp
   Cost/TilePrice.cpp
   Cost/Window.cpp
   Driver/Agenda.cpp
+  Driver/AnalysisPasses.cpp
   Driver/Directives.cpp
   Driver/Pipeline.cpp
   Driver/Plugin.cpp
   Driver/Searches.cpp
   Driver/Tuning.cpp
   Driver/TuningFile.cpp
+  Model/Accesses.cpp
   Model/Accumulators.cpp
   Model/Arithmetic.cpp
   Model/Assumptions.cpp
@@ -77,6 +89,9 @@ add_library(Weft MODULE
   Planner/Threads.cpp
   Report/Formulas.cpp
   Report/IterationSpace.cpp
+  Report/PrintDependences.cpp
+  Report/PrintRecurrences.cpp
+  Report/PrintSurvey.cpp
   Report/PseudoCode.cpp
   Report/Remarks.cpp
   Report/Summary.cpp

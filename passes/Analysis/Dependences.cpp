@@ -1,4 +1,5 @@
 #include "weft/Analysis/Dependences.h"
+#include "SubscriptTests.h"
 #include "weft/Support/SourceNames.h"
 
 using namespace llvm;
@@ -11,11 +12,17 @@ static bool haveSameRelation(const Access &A, const Access &B) {
   return isl_map_plain_is_equal(A.Relation.get(), B.Relation.get()) == isl_bool_true;
 }
 
-static void addDependences(const Statement &From, const Access &A, const Statement &To,
-                           const Access &B, std::vector<Dependence> &List) {
-  DependenceKind Kind = !A.IsWrite  ? DependenceKind::Anti
-                        : B.IsWrite ? DependenceKind::Output
-                                    : DependenceKind::Flow;
+DependenceKind kindOf(bool FromWrites, bool ToWrites) {
+  if (FromWrites)
+    return ToWrites ? DependenceKind::Output : DependenceKind::Flow;
+  return ToWrites ? DependenceKind::Anti : DependenceKind::Input;
+}
+
+/// Returns the costliest test that it needed.
+static DependenceTest addDependences(const Statement &From, const Access &A, const Statement &To,
+                                     const Access &B, DependenceTest LastTest,
+                                     CounterRanges &Ranges, std::vector<Dependence> &List) {
+  DependenceKind Kind = kindOf(A.IsWrite, B.IsWrite);
   bool IsReduction =
       (&From == &To ? From.Reduction != nullptr : areSameExtremum(From.Reduction, To.Reduction)) &&
       A.namesSameCell(*From.Write) && B.namesSameCell(*To.Write);
@@ -38,31 +45,52 @@ static void addDependences(const Statement &From, const Access &A, const Stateme
     List.push_back({Kind, &From, &To, &A, &B, Twin.Depth, Twin.Pairs, IsReduction, IsWeaker});
   }
   if (TwinA)
-    return;
+    return LastTest;
 
-  isl::map Pairs = A.Relation.apply_range(B.Relation.reverse());
-  unsigned Common = commonDepth(From, To);
-  for (unsigned Depth = 0; Depth <= Common && !isEmpty(Pairs); ++Depth) {
-    int D = int(Depth);
-    if (Depth == Common && From.Id >= To.Id)
+  SubscriptTests Cheap(From, A, To, B, Ranges);
+  DependenceTest Needed = DependenceTest::Gcd;
+  unsigned Common = commonDepth(From, To), Equated = 0;
+  std::optional<isl::map> Pairs;
+  for (unsigned Depth = 0; Depth < Common + (From.Id < To.Id); ++Depth) {
+    if (!Cheap.passesGcd(Depth))
       break;
-    isl::map Carried = Depth == Common ? Pairs : Pairs.order_lt(isl::dim::in, D, isl::dim::out, D);
-    if (!isEmpty(Carried))
-      List.push_back({Kind, &From, &To, &A, &B, Depth, Carried, IsReduction});
-    if (Depth < Common)
-      Pairs = Pairs.equate(isl::dim::in, D, isl::dim::out, D);
+    Needed = std::max(Needed, std::min(LastTest, DependenceTest::Banerjee));
+    if (LastTest >= DependenceTest::Banerjee && !Cheap.passesBanerjee(Depth))
+      continue;
+    isl::map Carried;
+    if ((Needed = LastTest) == DependenceTest::Isl) {
+      if (!Pairs)
+        Pairs = A.Relation.apply_range(B.Relation.reverse());
+      for (; Equated < Depth; ++Equated)
+        Pairs = Pairs->equate(isl::dim::in, int(Equated), isl::dim::out, int(Equated));
+      Carried = Depth == Common
+                    ? *Pairs
+                    : Pairs->order_lt(isl::dim::in, int(Depth), isl::dim::out, int(Depth));
+      if (isEmpty(Carried))
+        continue;
+    }
+    List.push_back({Kind, &From, &To, &A, &B, Depth, Carried, IsReduction});
   }
+  return Needed;
 }
 
-OrRefusal<Dependences> Dependences::compute(Nest &N) {
+OrRefusal<Dependences> Dependences::compute(Nest &N, const DependenceOptions &Opts,
+                                            Cleared OnCleared) {
   Dependences Result;
+  CounterRanges Ranges(N);
+  auto Accesses = map_to_vector<0>(N.Statements, std::mem_fn(&Statement::accesses));
   for (const Statement &From : N.Statements)
     for (const Statement &To : N.Statements) {
-      std::vector<const Access *> Sources = From.accesses(), Sinks = To.accesses();
-      for (const Access *A : reverse(Sources))
-        for (const Access *B : reverse(Sinks))
-          if (A->Target == B->Target && (A->IsWrite || B->IsWrite))
-            addDependences(From, *A, To, *B, Result.List);
+      for (const Access *A : reverse(Accesses[From.Id]))
+        for (const Access *B : reverse(Accesses[To.Id])) {
+          if (A->Target != B->Target || (!A->IsWrite && !B->IsWrite && !Opts.WithInput))
+            continue;
+          size_t Before = Result.List.size();
+          DependenceTest Needed =
+              addDependences(From, *A, To, *B, Opts.LastTest, Ranges, Result.List);
+          if (OnCleared && Result.List.size() == Before)
+            OnCleared(*A, *B, Needed);
+        }
       if (N.Isl.hasFailed())
         return quotaRefusal();
       if (Result.List.size() > MaxDependences)
@@ -79,22 +107,45 @@ ArrayRef<Dependence> Dependences::between(const Statement &From, const Statement
   return ArrayRef(List).slice(Range.begin() - List.begin(), Range.size());
 }
 
-std::string describe(const Nest &N, const Dependence &D) {
-  static const char *const Kinds[] = {"flow", "anti", "output", "input"};
+const char *nameOf(DependenceKind Kind) {
+  return std::array{"flow", "anti", "output", "input"}[size_t(Kind)];
+}
+
+const char *nameOf(DependenceTest Test) {
+  return std::array{"gcd", "banerjee", "isl"}[size_t(Test)];
+}
+
+std::string Distance::direction() const {
+  if (Forward && Zero && Backward)
+    return "*";
+  return std::string(Forward ? "<" : "") + (Backward ? ">" : "") + (Zero ? "=" : "");
+}
+
+std::vector<Distance> distancesOf(const Dependence &D) {
   unsigned Common = commonDepth(*D.From, *D.To);
-  isl::set Distances = D.Pairs.project_out(isl::dim::in, Common, D.From->depth() - Common)
-                           .project_out(isl::dim::out, Common, D.To->depth() - Common)
-                           .deltas();
-  std::vector<std::string> Entries;
-  for (SymbolId Depth = 0; Depth < Common; ++Depth) {
-    auto Least = minimum(Distances, Poly::symbol(Depth)),
-         Most = maximum(Distances, Poly::symbol(Depth));
-    Entries.push_back(Least && Least == Most ? itostr(*Least)
-                      : Least > 0            ? "<"
-                      : Most && *Most < 0    ? ">"
-                                             : "*");
+  std::vector<Distance> Result(D.Depth, Distance::of(0));
+  if (D.Depth == Common)
+    return Result;
+  isl::set Steps = D.Pairs.project_out(isl::dim::in, Common, D.From->depth() - Common)
+                       .project_out(isl::dim::out, Common, D.To->depth() - Common)
+                       .deltas();
+  for (SymbolId Depth = D.Depth; Depth < Common; ++Depth) {
+    int64_t Least = minimum(Steps, Poly::symbol(Depth)).value_or(INT64_MIN),
+            Most = maximum(Steps, Poly::symbol(Depth)).value_or(INT64_MAX);
+    bool Zero = Least <= 0 && Most >= 0 &&
+                (Least == 0 || Most == 0 || !isEmpty(Steps.fix_si(isl::dim::set, Depth, 0)));
+    Result.push_back(Least == Most ? Distance::of(Least) : Distance{Most > 0, Zero, Least < 0});
   }
-  return std::string("the ") + Kinds[int(D.Kind)] + " dependence on '" +
+  return Result;
+}
+
+std::string describe(const Nest &N, const Dependence &D) {
+  std::vector<std::string> Entries;
+  for (const Distance &Along : distancesOf(D))
+    Entries.push_back(Along.Constant                                  ? itostr(*Along.Constant)
+                      : Along.Zero || Along.Forward == Along.Backward ? "*"
+                                                                      : Along.direction());
+  return std::string("the ") + nameOf(D.Kind) + " dependence on '" +
          nameOf(N, *D.FromAccess->Target) + "' from " +
          positionText(locationOf(*D.From, *D.FromAccess)) + " to " +
          positionText(locationOf(*D.To, *D.ToAccess)) +

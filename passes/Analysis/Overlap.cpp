@@ -4,7 +4,7 @@ using namespace llvm;
 
 namespace weft {
 
-static bool mayAlias(const Nest &N, const Array &A, const Array &B, AAResults &Aliases) {
+bool mayAlias(const Nest &N, const Array &A, const Array &B, AAResults &Aliases) {
   const Value *BaseA = basePointerOf(N, A), *BaseB = basePointerOf(N, B);
   if (!BaseA || !BaseB)
     return true;

@@ -1,33 +1,14 @@
 // The core's part of a register tile's cost: its busiest unit, or its longest cycle.
+#include "weft/Cost/Bounds.h"
 #include "weft/Cost/CostModel.h"
 
 using namespace llvm;
 
 namespace weft {
-namespace {
 
-constexpr double LoadsPerCycle = 2, ShufflesPerCycle = 1.5, InstructionsPerCycle = 4.5;
 /// Instructions that can wait for their operands at once.
 constexpr double SchedulerEntries = 96;
-constexpr double ShuffleLatency = 3, LoadLatency = 5;
-
-struct Work {
-  double Arithmetic = 0, Loads = 0, Stores = 0, Shuffles = 0, Instructions = 0, Latency = 0;
-
-  void operator+=(const Work &Other) {
-    Arithmetic += Other.Arithmetic;
-    Loads += Other.Loads;
-    Stores += Other.Stores;
-    Shuffles += Other.Shuffles;
-    Instructions += Other.Instructions;
-  }
-  double cycles() const {
-    return std::max({Arithmetic + 0.25 * Shuffles, Loads / LoadsPerCycle, Stores,
-                     Shuffles / ShufflesPerCycle, Instructions / InstructionsPerCycle});
-  }
-};
-
-} // namespace
+constexpr double ShuffleLatency = 3;
 
 static Work memoryWork(const Nest &N, const RegisterTile &Tile, const TileOp &Op,
                        const Machine &Core) {
@@ -148,33 +129,34 @@ TilePrice priceTile(const Nest &N, const RegisterTile &Tile, const Machine &Core
            .Stores = 0.7 * Spills,
            .Instructions = 2 * Spills};
 
-  // Run the body a few times with unlimited units: the time that each pass adds is the cycle's.
-  constexpr unsigned Passes = 4;
-  std::array<double, Passes + 1> Finish{};
+  // The longest path through one pass, with unlimited units, and the waits that join the passes.
+  double Path = 0;
+  std::vector<Wait> Waits;
   bool ThroughMemory = false;
-  for (unsigned Pass = 1; Pass <= Passes; ++Pass) {
-    std::vector<double> Before = Ready;
-    for (auto [Id, Op] : enumerate(Tile.Ops)) {
-      if (!Op.IsLive)
-        continue;
-      double Start = Op.Kind == TileOp::Carried ? Before[Op.Next] : 0;
-      for (OpId Input : Op.Inputs)
-        Start = std::max(Start, Ready[Input]);
-      Finish[Pass] = std::max(Finish[Pass], Ready[Id] = Start + Latency[Id]);
-      ThroughMemory |= Op.Kind == TileOp::Store && !Tile.Families[Op.Family].IsCached &&
-                       Op.Guard == NoOp && Op.Memory->isAffine() &&
-                       Tile.Families[Op.Family].StreamStep == Point{};
+  for (auto [Id, Op] : enumerate(Tile.Ops)) {
+    if (!Op.IsLive)
+      continue;
+    double Start = 0;
+    if (Op.Kind == TileOp::Carried)
+      Waits.push_back({unsigned(Op.Next), unsigned(Id), Latency[Id], 1});
+    for (OpId Input : Op.Inputs) {
+      Start = std::max(Start, Ready[Input]);
+      Waits.push_back({unsigned(Input), unsigned(Id), Latency[Id]});
     }
+    Path = std::max(Path, Ready[Id] = Start + Latency[Id]);
+    ThroughMemory |= Op.Kind == TileOp::Store && !Tile.Families[Op.Family].IsCached &&
+                     Op.Guard == NoOp && Op.Memory->isAffine() &&
+                     Tile.Families[Op.Family].StreamStep == Point{};
   }
-  TilePrice Result{Body.cycles(), (Finish[Passes] - Finish[Passes - 2]) / 2};
+  TilePrice Result{Body.cycles(), findCriticalCycle(Tile.Ops.size(), Waits).cyclesPerIteration()};
   if (ThroughMemory)
-    Result.Recurrence = std::max(Result.Recurrence, Finish[1] - LoadLatency + Core.ForwardLatency);
-  double Overlapped = Finish[1] / (1 + SchedulerEntries / Body.Instructions);
+    Result.Recurrence = std::max(Result.Recurrence, Path - LoadLatency + Core.ForwardLatency);
+  double Overlapped = Path / (1 + SchedulerEntries / Body.Instructions);
   double Bound = std::max(Result.Recurrence, Overlapped);
   // Two limits that are close together also get in each other's way.
   Result.Body = std::max(Result.Throughput, Bound) + 0.1 * std::min(Result.Throughput, Bound) +
                 0.03 * Body.Instructions;
-  Result.Entry = Entry.cycles() + 0.5 * Finish[1];
+  Result.Entry = Entry.cycles() + 0.5 * Path;
   return Result;
 }
 

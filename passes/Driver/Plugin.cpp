@@ -1,5 +1,6 @@
 // Registers every pass. `clang -fpass-plugin=Weft.so` runs the planner; `opt` can run any of them.
 #include "Directives.h"
+#include "AnalysisPasses.h"
 #include "weft/Driver/Pipeline.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
@@ -86,6 +87,7 @@ static void registerPasses(PassBuilder &Builder) {
     if (Level.getSpeedupLevel() > 0)
       Passes.addPass(createModuleToFunctionPassAdaptor(WeftAnnotationsPass()));
   });
+  registerAnalysisPasses(Builder);
   // Everything is inlined by now, and neither kind of LTO has yet linked.
   Builder.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &Passes, OptimizationLevel Level, auto...) {

@@ -38,34 +38,49 @@ unsigned heightOf(const Loop &L) {
   return Height + 1;
 }
 
-static MaybeRefusal runStages(Nest &N, Loop &First, Loop &Last, const FunctionFacts &Facts) {
+using LastStages = function_ref<MaybeRefusal(Nest &, Trace &)>;
+
+static MaybeRefusal runStages(Nest &N, Loop &First, Loop &Last, const FunctionFacts &Facts,
+                              LastStages Finish) {
   Trace T;
   if (MaybeRefusal Reason = traceRegion(N, T, First, Last, Facts))
     return Reason;
   if (MaybeRefusal Reason = recoverShapes(N, T))
     return Reason;
   resolveScalars(N, T);
-  if (MaybeRefusal Reason = buildStatements(N, T))
-    return Reason;
-  placeAccumulators(N);
-  privatizeScratchArrays(N);
-  finishStatements(N);
-  return std::nullopt;
+  return Finish(N, T);
 }
 
-OrRefusal<std::unique_ptr<Nest>> buildNest(Loop &First, Loop &Last, const FunctionFacts &Facts,
-                                           uint64_t IslQuota) {
+static OrRefusal<std::unique_ptr<Nest>> build(Loop &First, Loop &Last, const FunctionFacts &Facts,
+                                              uint64_t IslQuota, LastStages Finish) {
   if (MaybeRefusal Reason = prescan(First, Facts))
     return *Reason;
   auto N = std::make_unique<Nest>(IslQuota);
   N->Where.Loops = {&First};
-  MaybeRefusal Reason = runStages(*N, First, Last, Facts);
+  MaybeRefusal Reason = runStages(*N, First, Last, Facts, Finish);
   if (N->Isl.hasFailed())
     return quotaRefusal();
   if (Reason)
     return *Reason;
   N->Isl.renewQuota();
   return N;
+}
+
+OrRefusal<std::unique_ptr<Nest>> buildNest(Loop &First, Loop &Last, const FunctionFacts &Facts,
+                                           uint64_t IslQuota) {
+  return build(First, Last, Facts, IslQuota, [](Nest &N, Trace &T) {
+    if (MaybeRefusal Reason = buildStatements(N, T))
+      return Reason;
+    placeAccumulators(N);
+    privatizeScratchArrays(N);
+    finishStatements(N);
+    return MaybeRefusal();
+  });
+}
+
+OrRefusal<std::unique_ptr<Nest>> buildAccessNest(Loop &L, const FunctionFacts &Facts,
+                                                 uint64_t IslQuota) {
+  return build(L, L, Facts, IslQuota, listAccesses);
 }
 
 } // namespace weft

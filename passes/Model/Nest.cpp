@@ -14,7 +14,8 @@ bool hasSmallCoefficients(const Poly &P) {
 
 std::vector<const Access *> Statement::accesses() const {
   std::vector<const Access *> All = Reads;
-  All.push_back(Write);
+  if (Write)
+    All.push_back(Write);
   return All;
 }
 

@@ -15,6 +15,8 @@ MaybeRefusal buildStatements(Nest &N, Trace &T);
 void placeAccumulators(Nest &N);
 void privatizeScratchArrays(Nest &N);
 void finishStatements(Nest &N);
+/// For buildAccessNest, in place of the stages from buildStatements on.
+MaybeRefusal listAccesses(Nest &N, Trace &T);
 
 /// The statements from the first that touches \p A to the last.
 llvm::ArrayRef<Statement> lifeOf(const Nest &N, const Array &A);

@@ -8,6 +8,9 @@
 
 namespace weft {
 
+/// Whether two arrays may share a byte.
+bool mayAlias(const Nest &N, const Array &A, const Array &B, llvm::AAResults &Aliases);
+
 /// Refuses if two arrays may overlap and the guard cannot tell, because the extent of one is not
 /// known before the nest runs.
 MaybeRefusal checkOverlapsAreGuardable(const Nest &N, llvm::AAResults &Aliases);

@@ -42,6 +42,12 @@ struct FunctionFacts {
 OrRefusal<std::unique_ptr<Nest>> buildNest(llvm::Loop &First, llvm::Loop &Last,
                                            const FunctionFacts &Facts, uint64_t IslQuota);
 
+/// Models the loads and stores of \p L where they stand, for people rather than for the planner.
+/// Each statement is one access and has no value, so that of a load has no `Write`. Variables are
+/// among the arrays, but no statement touches them.
+OrRefusal<std::unique_ptr<Nest>> buildAccessNest(llvm::Loop &L, const FunctionFacts &Facts,
+                                                 uint64_t IslQuota);
+
 /// Loops in the deepest chain that starts at \p L.
 unsigned heightOf(const llvm::Loop &L);
 

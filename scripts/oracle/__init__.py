@@ -1,0 +1,1 @@
+"""Checks print<weft-deps> against the addresses that random nests really touch."""
