@@ -117,7 +117,7 @@ OrRefusal<NestReport> reportModelled(Nest &N, const ReportContext &Context) {
   for (const NestLoop &L : N.Loops)
     Report.Loops.push_back({.Name = nameOf(L),
                             .Source = L.Source,
-                            .Where = L.Source ? userLocation(L.Source->getStartLoc()) : DebugLoc(),
+                            .Where = L.Source ? loopLocation(*L.Source) : DebugLoc(),
                             .Depth = L.Depth});
   auto Names =
       map_to_vector(N.Arrays, [&](const Array &A) { return A.IsVariable ? "" : nameOf(N, A); });

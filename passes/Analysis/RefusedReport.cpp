@@ -68,8 +68,8 @@ NestReport reportRefused(const Loop &L, const Refusal &Reason, const ReportConte
   NestReport Report;
   Report.Refused = Reason;
   std::string Name = findLoopName(L);
-  LoopVerdict &Verdict = Report.Loops.emplace_back(LoopVerdict{
-      .Name = Name.empty() ? "L0" : Name, .Source = &L, .Where = userLocation(L.getStartLoc())});
+  LoopVerdict &Verdict = Report.Loops.emplace_back(
+      LoopVerdict{.Name = Name.empty() ? "L0" : Name, .Source = &L, .Where = loopLocation(L)});
   addAccesses(Report, L, Context);
   for (auto [From, A] : enumerate(Report.Accesses))
     for (auto [To, B] : enumerate(Report.Accesses)) {

@@ -12,9 +12,7 @@ constexpr int64_t LargeSize = 16;
 static std::string symbolText(const Nest &N, SymbolId Id) {
   const Symbol &S = N.Symbols[Id];
   const Value *Source = S.Value ? S.Value->Source : nullptr;
-  std::string Name = !Source                 ? ""
-                     : isa<LoadInst>(Source) ? findArrayName(*cast<LoadInst>(Source), nullptr)
-                                             : findVariableName(*Source);
+  std::string Name = Source ? findValueName(*Source) : "";
   if (Name.empty())
     Name = "size" + utostr(Id - MaxDepth);
   return S.Divisor > 1 ? Name + "/" + itostr(S.Divisor) : Name;
@@ -85,6 +83,10 @@ static bool hasLargeSizes(const Nest &N, const isl::set &Sizes, const isl::set &
 SmallPtrSet<const Array *, 2> addAssumptions(NestReport &Report, const Nest &N) {
   if (std::string Sizes = sizesText(N, N.Context); !Sizes.empty())
     Report.Assumptions.push_back(Sizes);
+  if (N.SetsErrno)
+    Report.Assumptions.emplace_back("errno is not read afterwards");
+  if (!N.EqualLengths.empty())
+    Report.Assumptions.emplace_back("all the rows of an array have one length");
   if (!N.RangeChecks.empty())
     Report.Assumptions.emplace_back("products in subscripts do not wrap");
 

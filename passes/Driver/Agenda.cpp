@@ -6,10 +6,11 @@ using namespace llvm;
 
 namespace weft {
 
-Agenda::Agenda(Function &F, const TargetLibraryInfo &Library, ArrayRef<Step> Steps,
+Agenda::Agenda(Function &F, FunctionAnalysisManager &Analyses, ArrayRef<Step> Steps,
                const Annotation &Wishes)
-    : F(F), Library(Library), Steps(Steps.empty() ? ArrayRef(Wishes.Steps) : Steps), Wishes(Wishes),
-      IsPlanner(Steps.empty()), Facts(std::in_place, F, Library) {
+    : F(F), Analyses(Analyses), Steps(Steps.empty() ? ArrayRef(Wishes.Steps) : Steps),
+      Wishes(Wishes), IsPlanner(Steps.empty()),
+      Facts(&Analyses.getResult<NestAnalysis>(F).facts()) {
   for (std::vector<Loop *> Stack{nullptr}; !Stack.empty();) {
     Loop *L = Stack.back();
     Stack.pop_back();
@@ -73,7 +74,7 @@ Outcome Agenda::submit(Task T, Loop &Last) {
   if (Result == Outcome::Transformed || (Result == Outcome::Kept && !T.isPlanned()))
     Settled.insert(Headers.begin(), Headers.end());
   if (Result == Outcome::Transformed)
-    Facts.emplace(F, Library);
+    Facts = &Analyses.getResult<NestAnalysis>(F).facts();
   return Result;
 }
 

@@ -3,7 +3,7 @@
 #define WEFT_DRIVER_AGENDA_H
 
 #include "Directives.h"
-#include "weft/Model/Build.h"
+#include "weft/Analysis/NestAnalysis.h"
 
 namespace weft {
 
@@ -32,11 +32,11 @@ enum class Outcome : uint8_t { Transformed, Kept, NotModelled };
 class Agenda {
 public:
   /// \p Steps are the pass's own; without any, it is the planner.
-  Agenda(llvm::Function &F, const llvm::TargetLibraryInfo &Library, llvm::ArrayRef<Step> Steps,
+  Agenda(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses, llvm::ArrayRef<Step> Steps,
          const Annotation &Wishes);
 
+  /// If \p Do changes the function, it must invalidate its analyses.
   void run(llvm::function_ref<Outcome(const Task &)> Do);
-  const FunctionFacts &facts() const { return *Facts; }
 
 private:
   void visitLoopsIn(const llvm::Loop *Parent);
@@ -48,12 +48,12 @@ private:
   int64_t numberOf(const llvm::Loop &L) const { return Numbers.lookup(L.getHeader()); }
 
   llvm::Function &F;
-  const llvm::TargetLibraryInfo &Library;
+  llvm::FunctionAnalysisManager &Analyses;
   llvm::ArrayRef<Step> Steps;
   const Annotation &Wishes;
   bool IsPlanner;
   llvm::function_ref<Outcome(const Task &)> Process;
-  std::optional<FunctionFacts> Facts;
+  const FunctionFacts *Facts;
   /// Loops are known by their headers, since each change rebuilds LoopInfo.
   llvm::DenseMap<const llvm::BasicBlock *, int64_t> Numbers;
   llvm::SmallPtrSet<const llvm::BasicBlock *, 8> Settled;

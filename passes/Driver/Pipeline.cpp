@@ -33,7 +33,7 @@ public:
   bool run(ArrayRef<Step> Steps);
 
 private:
-  Outcome optimize(const Task &T, const FunctionFacts &Facts);
+  Outcome optimize(const Task &T, NestInfo &Info);
   std::optional<Outcome> interleave(const Task &T, const FunctionFacts &Facts);
   std::optional<Decision> decide(const Task &T, const StepContext &Context);
   Outcome refuse(const Task &T, const Refusal &Reason, Outcome Result = Outcome::NotModelled);
@@ -59,27 +59,27 @@ static bool isVague(const Nest &N, const Task &T) {
 }
 
 /// The pipeline: model, analyse, plan, and only then emit.
-Outcome Pipeline::optimize(const Task &T, const FunctionFacts &Facts) {
+Outcome Pipeline::optimize(const Task &T, NestInfo &Info) {
   if (T.Earlier.Generated && T.Requests.empty() && !IsDryRun)
     return Outcome::Kept;
   // A pragma speaks for its own loop, so the nests inside it still get their turn.
   if (T.Veto)
     return refuse(T, *T.Veto,
                   T.Veto->Kind == StringRef("Pragma") ? Outcome::NotModelled : Outcome::Kept);
-  if (std::optional<Outcome> Result = interleave(T, Facts))
+  if (std::optional<Outcome> Result = interleave(T, Info.facts()))
     return *Result;
 
-  OrRefusal<std::unique_ptr<Nest>> Model = buildNest(*T.First, *T.Last, Facts, Opts.IslQuota);
+  OrRefusal<Nest *> Model = Info.nestOf(*T.First, *T.Last);
   if (!Model)
     return refuse(T, Model.refusal());
   Nest &N = **Model;
   if (MaybeRefusal Reason = checkOverlapsAreGuardable(N, Analyses.getResult<AAManager>(F)))
     return refuse(T, *Reason);
-  OrRefusal<Dependences> Deps = Dependences::compute(N);
+  OrRefusal<const Dependences *> Deps = Info.dependencesOf(N);
   if (!Deps)
     return refuse(T, Deps.refusal());
 
-  std::optional<Decision> Decided = decide(T, {N, *Deps, Core, Opts});
+  std::optional<Decision> Decided = decide(T, {N, **Deps, Core, Opts});
   if (!Decided)
     return N.Isl.hasFailed() || isVague(N, T) ? Outcome::NotModelled : Outcome::Kept;
   const auto &[Chosen, Worthwhile, Gain] = *Decided;
@@ -174,14 +174,19 @@ void Pipeline::finish(Function &Generated, Function *Replaced) {
   Cleanup.addPass(DCEPass());
   for (Function *Part : Parts)
     Cleanup.run(*Part, Analyses);
-  Analyses.invalidate(F, PreservedAnalyses::none());
   Changed = true;
 }
 
 bool Pipeline::run(ArrayRef<Step> Steps) {
   Annotation Wishes = readAnnotation(F);
-  Agenda Nests(F, Library, Steps, Wishes);
-  Nests.run([&](const Task &T) { return optimize(T, Nests.facts()); });
+  Agenda Nests(F, Analyses, Steps, Wishes);
+  Nests.run([&](const Task &T) {
+    Outcome Result = optimize(T, Analyses.getResult<NestAnalysis>(F));
+    // Only now, since this frees the model that the plan referred to.
+    if (Result == Outcome::Transformed && !IsDryRun)
+      Analyses.invalidate(F, PreservedAnalyses::none());
+    return Result;
+  });
   if (Steps.empty() && Wishes.Steps.empty())
     Tuned.reportStale();
   return Changed;

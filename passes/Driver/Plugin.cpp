@@ -1,6 +1,6 @@
 // Registers every pass. `clang -fpass-plugin=Weft.so` runs the planner; `opt` can run any of them.
-#include "Directives.h"
 #include "AnalysisPasses.h"
+#include "Directives.h"
 #include "weft/Driver/Pipeline.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Plugins/PassPlugin.h"
