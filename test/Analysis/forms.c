@@ -10,8 +10,8 @@
 // RUN: %opt -passes='function(print<weft-deps>,print<weft-recurrences>,weft)' -debug-pass-manager -disable-output %t.ll 2>&1 | FileCheck %s --check-prefix=CACHED
 //
 // A quota that expires at any stage gives a refusal.
-// RUN: for quota in 1 30 100 300 1000 2000 3000 4000 6000; do \
-// RUN:   %opt -passes='print<weft-deps>' -weft-isl-quota=$quota -disable-output %t.ll 2>&1 | FileCheck %s --check-prefix=QUOTA || exit 1; done
+// RUN: sh -c 'for quota in 1 30 100 300 1000 2000 3000 4000 6000; do %opt -passes="print<weft-deps>" \
+// RUN:   -weft-isl-quota=$quota -disable-output %t.ll 2>&1 | FileCheck %s --check-prefix=QUOTA || exit 1; done'
 double a[100];
 void shift(void) {
   for (int i = 2; i < 100; i++) a[i] = a[i - 1] + a[i - 2];
