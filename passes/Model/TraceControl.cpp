@@ -115,6 +115,9 @@ std::vector<std::pair<BasicBlock *, TraceEdge>> Tracer::edgesFrom(BasicBlock &Bl
   const Expr *Condition = exprOf(Branch.getCondition());
   Add(Branch.getSuccessor(0), Condition, Taken.IfTrue, Taken.IsAffine);
   Add(Branch.getSuccessor(1), N.Exprs.negation(Condition), Taken.IfFalse, Taken.IsAffine);
+  // In a loop that never runs neither way is possible, and either will do.
+  if (Edges.empty())
+    Edges.emplace_back(Branch.getSuccessor(0), TraceEdge{Here, &Block, nullptr, Here->Domain});
   return Edges;
 }
 

@@ -96,8 +96,9 @@ def find_faults(nest: Nest, reports: list[Json], touches: list[Touch], truth: di
             yield f"missed or misjudged the {kind} dependence {key}, at {sorted(vectors)}"
     for key, claimed in claims.items():
         for claim in claimed:
-            # Only with a size can a precise dependence need another run to show itself.
-            if key not in truth and (exactly or (claim["precise"] and nest.twist != "size")):
+            # A precise dependence may need another size, or another fixed entry of the table.
+            must_occur = exactly or (claim["precise"] and nest.twist not in ("size", "table"))
+            if key not in truth and must_occur:
                 yield f"invented {claim['text']}"
             elif exactly and not claim["precise"]:
                 yield f"unsure of {claim['text']}"
