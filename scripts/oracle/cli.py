@@ -82,6 +82,10 @@ def check_batch(seeds: range, args: argparse.Namespace, folder: Path, counts: Co
         llvm = [*whole.split("Printing analysis")[1:]]
     for nest, text, answers in zip(nests, printed, llvm, strict=True):
         reports = json.loads(text)["nests"]
+        if any("table" in text for report in reports for text in report["assumptions"]):
+            # The answer is for some values of an entry of the table, perhaps not this one.
+            counts.update(["nests", "skipped"])
+            continue
         touches = list(nest.run(size=1 + nest.seed % 4))
         truth = enumerate_dependences(touches)
         counts.update(nests=1, affine=not nest.twist, dependences=len(truth),
@@ -117,7 +121,7 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         for first in range(args.seed, end, BATCH):
             check_batch(range(first, min(first + BATCH, end)), args, Path(folder), counts)
-    totals = "nests", "affine", "refused", "dependences", "faults"
+    totals = "nests", "affine", "refused", "skipped", "dependences", "faults"
     independent = counts["independent"]
     print(*(f"{counts[name]:d} {name}" for name in totals), sep=", ")
     print(f"pairs in affine nests: {counts['dependent']} dependent, {independent} independent")

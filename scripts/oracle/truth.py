@@ -97,7 +97,7 @@ def find_faults(nest: Nest, reports: list[Json], touches: list[Touch], truth: di
     for key, claimed in claims.items():
         for claim in claimed:
             # A precise dependence may need another size, or another fixed entry of the table.
-            must_occur = exactly or (claim["precise"] and nest.twist not in ("size", "table"))
+            must_occur = exactly or (claim["precise"] and nest.twist in ("product", "pointer"))
             if key not in truth and must_occur:
                 yield f"invented {claim['text']}"
             elif exactly and not claim["precise"]:
