@@ -123,7 +123,9 @@ Choice ThreadSearch::tryWavefront(const Plan &P, unsigned Depth, double Cycles) 
   if (!Across.isTile()) {
     double Wanted = 16 * HandoverCycles / (Cycles / (Runs * Rows * Columns));
     Block = int64_t(PowerOf2Ceil(uint64_t(std::min<double>(Wanted, LongestBlock))));
-    Block = Context.Opts.Eager ? ShortestBlock : std::max(Block, ShortestBlock);
+    // Single steps of a time loop will do if a tile is so tall that few rows change threads.
+    bool IsTall = Across.Kind == Role::Sequential && double(Main.Levels[Depth].Size) >= 2 * Columns;
+    Block = Context.Opts.Eager ? ShortestBlock : std::max(Block, IsTall ? 1 : ShortestBlock);
   }
   double Blocks = Columns / double(Block);
   double Threads = std::min({TypicalThreads, Rows, Blocks / BlocksPerThread});
