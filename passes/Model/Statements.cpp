@@ -126,7 +126,7 @@ MaybeRefusal StatementBuilder::orderEffects() {
   T.addVariableRef(N, *Chain, Start, N.Exprs.external(Constant::getNullValue(Result)));
   for (const Expr *Call : T.Effects) {
     const PendingValue &P = T.Pending[Call->Tag];
-    if (Call->Type != Result)
+    if (Call->Type != Result || P.Source->getOperand(0)->getType() != Result)
       return Refusal{"Call",
                      "math calls of two precisions may set errno, so their order matters; compile "
                      "with -fno-math-errno",
@@ -155,13 +155,13 @@ const Expr *StatementBuilder::lowerPending(const Expr *Value) {
     Node.Guard = needsGuard(*P.Source) ? guardOf(P.Where.Block) : nullptr;
     if (is_contained(T.Effects, Value) && P.Where.Block == Store->Where.Block)
       EffectsDone.insert(Value);
-    const Expr *Result = N.Exprs.get(std::move(Node));
-    if (!IsChained)
-      return Result;
-    const Expr *Always = N.Exprs.external(ConstantInt::getTrue(Value->Type->getContext()));
-    const Expr *Earlier = read(T.addVariableRef(N, *Chain, P.Where), P.Where.Block);
-    return N.Exprs.get(
-        {.Kind = Expr::Select, .Type = Value->Type, .Operands = {Always, Result, Earlier}});
+    if (IsChained) {
+      // As an input, the chain also keeps a register tile from hoisting or merging the call.
+      const Expr *Always = N.Exprs.external(ConstantInt::getTrue(Value->Type->getContext()));
+      const Expr *Earlier = read(T.addVariableRef(N, *Chain, P.Where), P.Where.Block);
+      Node.Operands[0] = N.Exprs.select(Always, Node.Operands[0], Earlier);
+    }
+    return N.Exprs.get(std::move(Node));
   }
   const Expr *Result = lower(P.Values.back());
   for (size_t I = P.Values.size() - 1; I-- > 0;) {

@@ -214,7 +214,18 @@ void Tracer::findLiveOuts() {
         N.LiveOuts.push_back({&I, exprOf(&I)});
 }
 
+/// Whether \p Block, if it runs at all, runs in the first iteration of each loop around it.
+static bool runsAtOnce(const TraceBlock &Block, const Conditions &Tests) {
+  isl::set First = Block.Domain;
+  for (const TraceLoop *L = Block.Loop; L; L = L->Parent)
+    First = First.intersect(Tests.whereNonNegative(L->Start - Poly::symbol(L->Model->Depth)));
+  return isSubset(Block.Domain.params(), First.params());
+}
+
 void Tracer::settleHoistedLoads() {
+  // A load that waits for a later iteration is safe only once the guard knows the bounds, and the
+  // text may read those after it, at the end of the loop.
+  ptrdiff_t Early = 0;
   for (Ref &Read : T.Refs) {
     const Expr *Value = Read.Stored ? nullptr : Ints.HoistedAs.lookup(Read.Source);
     if (!Value || !Ints.isInvariant(Read.Address))
@@ -245,7 +256,9 @@ void Tracer::settleHoistedLoads() {
       Learned.WalkAgain |= Learned.Unhoistable.insert(&Load).second;
       continue;
     }
-    N.HoistedLoads.push_back({Value, !IsAlwaysSafe, Ints.StandIns.lookup(Value)});
+    bool IsEarly = runsAtOnce(*Read.Where.Block, Tests);
+    N.HoistedLoads.insert(IsEarly ? N.HoistedLoads.begin() + Early++ : N.HoistedLoads.end(),
+                          {Value, !IsAlwaysSafe, Ints.StandIns.lookup(Value)});
   }
   // A load on a path that the walk dropped has no place in the guard.
   for (const auto &[Load, Value] : Ints.HoistedAs)

@@ -13,6 +13,13 @@ void count_failures(int n, const double *restrict a, double *restrict b, unsigne
     }
 }
 
+// The logarithm is the same throughout the inner loop, but it is the last call to fail.
+PLAN("scalar-replace") void last_failure(int n, const double *restrict a, double *restrict b) {
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}kept
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++) b[i * n + j] = 1 / exp(1000 + a[j]) + (log(a[i] - 1) > 0);
+}
+
 int main(void) {
   int n = opaque(20);
   double *a = block(n * n * sizeof *a), *b = new_d(n * n, 1);
@@ -21,4 +28,6 @@ int main(void) {
   errno = 0;
   count_failures(n, a, b, seen);
   show_u("seen", seen, n * n);
+  last_failure(n, a, b);
+  show_int("last failure", errno);
 }
