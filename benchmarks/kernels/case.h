@@ -53,9 +53,13 @@ DEFINE_ARRAY(array_i32, int32_t, random_u32() % 100)
 DEFINE_ARRAY(array_i16, int16_t, random_u32() % 100)
 DEFINE_ARRAY(array_u8, uint8_t, random_u32())
 
+#ifndef CASE_CLOCK
+#define CASE_CLOCK CLOCK_MONOTONIC
+#endif
+
 static inline double seconds_now(void) {
   struct timespec t;
-  clock_gettime(CLOCK_MONOTONIC, &t);
+  clock_gettime(CASE_CLOCK, &t);
   return t.tv_sec + 1e-9 * t.tv_nsec;
 }
 
