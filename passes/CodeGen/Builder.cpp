@@ -300,7 +300,7 @@ Value *Builder::extentOf(const Statement &S, unsigned D) {
 }
 
 Value *Builder::errnoAddress() {
-  const Triple &Target = F->getParent()->getTargetTriple();
+  Triple Target(F->getParent()->getTargetTriple());
   HasFailed |= !Target.isOSLinux() || Target.isAndroid();
   return CreateCall(F->getParent()->getOrInsertFunction("__errno_location", getPtrTy()));
 }

@@ -9,7 +9,10 @@ namespace weft {
 /// Searches that run in order before their lengths are looked at again.
 constexpr unsigned SampledSearches = 16;
 
-static Value *copyOf(Value *V, const ValueCopies &Copies) { return Copies.lookup_or(V, V); }
+static Value *copyOf(Value *V, const ValueCopies &Copies) {
+  Value *Copy = Copies.lookup(V);
+  return Copy ? Copy : V;
+}
 
 SearchEmitter::SearchEmitter(const SearchLoop &S, const Interleaving &How, Function &Draft,
                              DenseMap<const SCEV *, Value *> Expanded, Constant *Counter)

@@ -121,7 +121,8 @@ void WaitGraph::addMemory(const NestReport &Report, unsigned LoopId, bool Certai
   SmallDenseSet<unsigned> Entangled;
   for (const ReportedDependence &D : Report.Dependences)
     if (IsHere(D) && !D.IsPrecise)
-      Entangled.insert_range(std::array{D.From, D.To});
+      for (unsigned End : {D.From, D.To})
+        Entangled.insert(End);
 
   for (const ReportedDependence &D : Report.Dependences) {
     const Instruction *Store = Report.Accesses[D.From].Source, *Load = Report.Accesses[D.To].Source;

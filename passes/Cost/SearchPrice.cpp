@@ -35,7 +35,8 @@ static double cycleThrough(const PHINode &Phi, const SearchLoop &S, const Machin
           Ready[&I] = std::max(Ready.lookup(&I), Time);
         }
     }
-  return Ready.lookup_or(Phi.getIncomingValueForBlock(S.Inner->getLoopLatch()), -1);
+  auto Next = Ready.find(Phi.getIncomingValueForBlock(S.Inner->getLoopLatch()));
+  return Next == Ready.end() ? -1 : Next->second;
 }
 
 static double longestCycle(const SearchLoop &S, const Machine &Core, double LoadCycles) {

@@ -2,8 +2,8 @@
 #include "AnalysisPasses.h"
 #include "Directives.h"
 #include "weft/Driver/Pipeline.h"
+#include "weft/Support/Compatibility.h"
 #include "llvm/Passes/PassBuilder.h"
-#include "llvm/Plugins/PassPlugin.h"
 
 using namespace llvm;
 

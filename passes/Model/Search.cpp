@@ -183,7 +183,7 @@ void SearchFinder::findFarLoads() {
       }
   for (Instruction &I : reverse(Top))
     if (!isa<PHINode>(I) && Addressing.contains(&I)) {
-      Addressing.insert_range(I.operand_values());
+      Addressing.insert(I.value_op_begin(), I.value_op_end());
       S.FarAddressing.insert(S.FarAddressing.begin(), &I);
     }
   erase_if(S.FarLoads, [&](const LoadInst *Load) { return Addressing.contains(Load); });

@@ -221,7 +221,9 @@ void ShapeFinder::equateRowLengths(Group &G) {
     SmallSetVector<SymbolId, 2> Own;
     Poly Moving = termsOfKind(Offset, Symbol::Counter);
     for (const auto &[Symbols, Coefficient] : Moving.terms())
-      Own.insert_range(make_filter_range(Symbols, [](SymbolId Id) { return Id >= MaxDepth; }));
+      for (SymbolId Id : Symbols)
+        if (Id >= MaxDepth)
+          Own.insert(Id);
     if (Own.size() != 1 || N.Symbols[Own.front()].Kind != Symbol::Parameter)
       return;
     Widths.insert(Own.front());

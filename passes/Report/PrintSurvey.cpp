@@ -1,5 +1,6 @@
 #include "weft/Analysis/SubscriptSurvey.h"
 #include "weft/Report/Printers.h"
+#include "weft/Support/Compatibility.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
