@@ -1,4 +1,5 @@
 #include "weft/Analysis/SubscriptSurvey.h"
+#include "weft/Support/Compatibility.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/IR/GetElementPtrTypeIterator.h"
 #include "llvm/IR/PatternMatch.h"

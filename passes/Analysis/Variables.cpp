@@ -1,5 +1,6 @@
 // The values that a loop carries in registers, and which of them are reductions.
 #include "Reporting.h"
+#include "weft/Support/Compatibility.h"
 #include "weft/Support/SourceNames.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 

@@ -1,6 +1,7 @@
 #include "weft/CodeGen/Interleave.h"
 #include "Outline.h"
 #include "SearchEmitter.h"
+#include "weft/Support/Compatibility.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;

@@ -1,5 +1,6 @@
 #include "Instructions.h"
 #include "Integers.h"
+#include "weft/Support/Compatibility.h"
 #include "weft/Support/SourceNames.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/PatternMatch.h"

@@ -1,5 +1,6 @@
 // Symbols, invariants and the polynomial of each kind of value. Arithmetic is in Arithmetic.cpp.
 #include "Integers.h"
+#include "weft/Support/Compatibility.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/ConstantRange.h"
@@ -217,7 +218,7 @@ std::optional<Integer> Integers::evaluate(Value *V) {
 }
 
 std::optional<Integer> Integers::evaluateAddress(GEPOperator &GEP) {
-  SmallMapVector<Value *, APInt, 4> Scaled;
+  ScaledIndices Scaled;
   APInt Offset(64, 0);
   if (!GEP.collectOffset(N.layout(), 64, Scaled, Offset) ||
       any_of(Scaled, [](const auto &Part) { return !isModelled(Part.first->getType()); }))

@@ -1,5 +1,6 @@
 #include "weft/Model/Search.h"
 #include "Instructions.h"
+#include "weft/Support/Compatibility.h"
 #include "weft/Support/SourceNames.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
