@@ -27,11 +27,26 @@ const Expr *Piece::readFor(const Expr *E) const {
   return Read;
 }
 
+/// Whether \p S runs only along the borders of its box, as the edge cases of a stencil do.
+static bool isBorder(const Statement &S) {
+  isl::basic_set_list Parts = isl::manage(isl_set_get_basic_set_list(S.Domain.get()));
+  int Count = isl_basic_set_list_size(Parts.get());
+  return Count > 1 && all_of(seq(Count), [&](int Index) {
+           isl::set Part =
+               isl::manage(isl_set_from_basic_set(isl_basic_set_list_get_at(Parts.get(), Index)));
+           return any_of(seq(S.depth()), [&](unsigned D) {
+             std::optional<int64_t> Span = constantSpan(valuesOf(Part, Poly::symbol(D)));
+             return Span && (!S.Extents[D] || *Span * 16 <= S.Extents[D]);
+           });
+         });
+}
+
 Plan Plan::original(const Nest &N) {
   Plan Result;
   for (const Statement &S : N.Statements) {
     Piece P{&S, "S" + std::to_string(S.Id), S.Domain};
     P.Shared = Result.Text.empty() ? 0 : commonDepth(*Result.Text.back().Source, S);
+    P.Share = isBorder(S) ? 0.01 : 1;
     for (const NestLoop *L : S.Loops)
       P.Levels.push_back({.Loop = L->Id, .Value = {Linear::counter(L->Depth), {}}});
     Result.Text.push_back(std::move(P));

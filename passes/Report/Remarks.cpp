@@ -1,5 +1,6 @@
 #include "weft/Report/Remarks.h"
 #include "Wording.h"
+#include "weft/Report/Printers.h"
 #include "weft/Support/SourceNames.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -17,8 +18,6 @@ static std::string planText(std::vector<Step> Steps, ArrayRef<int64_t> Selector)
 }
 
 /// File and function names need not be UTF-8, and JSON must be.
-static json::Value jsonText(StringRef Text) { return json::fixUTF8(Text); }
-
 /// What the record of any nest holds. docs/reference.md describes the fields.
 static json::Object recordOf(const Loop &L, ArrayRef<int64_t> Selector, const Nest *N) {
   const Function &F = *L.getHeader()->getParent();
