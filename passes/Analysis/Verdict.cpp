@@ -183,7 +183,8 @@ void Judge::addPrivateVariables() {
       for (const DbgVariableRecord &Record : filterDbgVars(I.getDbgRecordRange())) {
         const DILocalVariable *Variable = Record.getVariable();
         if (Record.getDebugLoc().getInlinedAt() != Start->getInlinedAt() ||
-            Variable->isArtificial() || Record.isKillLocation() || Record.isDbgDeclare())
+            Variable->isArtificial() || Record.isKillLocation() ||
+            Record.getType() == DbgVariableRecord::LocationType::Declare)
           continue;
         // Scopes have columns, which variables lack: one that starts in the loop is inside it.
         const auto *Scope = dyn_cast<DILexicalBlock>(Variable->getScope());
