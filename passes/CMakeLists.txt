@@ -94,6 +94,7 @@ add_library(Weft MODULE
   Report/PrintSurvey.cpp
   Report/PseudoCode.cpp
   Report/Remarks.cpp
+  Report/Suggestions.cpp
   Report/Summary.cpp
   Support/Isl.cpp
   Support/Machine.cpp

@@ -6,6 +6,7 @@
 #include "weft/CodeGen/Emit.h"
 #include "weft/Planner/Planner.h"
 #include "weft/Report/Remarks.h"
+#include "weft/Report/Suggestions.h"
 #include "weft/Support/SourceNames.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Transforms/Scalar/DCE.h"
@@ -200,6 +201,8 @@ static bool mayHoldNests(const Function &F) {
 bool optimizeFunction(Function &F, FunctionAnalysisManager &Analyses, ArrayRef<Step> Steps) {
   if (Steps.empty())
     Tuning::reportMissingFunctions(F);
+  if (Steps.empty() && mayHoldNests(F))
+    suggestDirectives(F, Analyses);
   bool IsMeant = all_of(
       Steps, [&](const Step &S) { return S.Function.empty() || isFunctionCalled(F, S.Function); });
   return mayHoldNests(F) && IsMeant &&
