@@ -154,9 +154,7 @@ void LoopEmitter::reserveBuffers(const Plan &P) {
 
 void LoopEmitter::emit(const Plan &P, Team *Threads) {
   Crew = Threads;
-  std::vector<Piece> Text;
-  for (const Piece &Each : P.Text)
-    Text.push_back(prepared(Each));
+  auto Text = map_to_vector<1>(P.Text, [&](const Piece &Each) { return prepared(Each); });
   emitChildren(Text, 0, isConvex(N.Context) ? N.Context : universeOfParameters(N.isl()));
 }
 

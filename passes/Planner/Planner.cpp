@@ -28,10 +28,10 @@ static Threshold findThreshold(const StepContext &Context, const Plan &Original,
   Threshold Result{&S};
   for (unsigned D = 0; D < S.depth(); ++D)
     Result.IsTime[D] = movementAlong(Context.N, deepestOf(Original.Text), D).AllStay;
-  for (double Power = 1; Power > 0.1; Power -= Power > 0.55 ? 0.06 : 0.025) {
+  for (int Permille = 1000; Permille > 100; Permille -= Permille > 550 ? 60 : 25) {
     Sizes Assumed = Typical;
     for (double &Size : Assumed)
-      Size = std::round(std::pow(Size, Power));
+      Size = std::round(std::pow(Size, Permille / 1000.0));
     // The shorter the run, the more the overheads that the model leaves out count.
     double Cycles = CostModel(Context.N, Context.Deps, Context.Core, Context.Opts, Assumed)
                         .cycles(Original.Text, 0);

@@ -40,7 +40,7 @@ static isl::set withSmallNumbers(const isl::set &Pairs) {
                 isl_constraint_free(Bound);
               return isl_stat_ok;
             },
-            &Kept);
+            static_cast<void *>(&Kept));
         isl_basic_set_free(Part);
         auto &Result = *static_cast<isl::set *>(User);
         Result = Result.unite(isl::manage(isl_set_from_basic_set(Kept)));

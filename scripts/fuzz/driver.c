@@ -43,14 +43,16 @@ static long below(long bound) { return bound > 0 ? (long)(next() >> 33) % bound 
 
 // qemu refuses an empty range.
 static void protect(char *start, long bytes, int access) {
-  if (bytes && mprotect(start, bytes, access)) abort();
+  if (bytes && mprotect(start, bytes, access))
+    abort();
 }
 
 // Memory whose first or last byte touches pages that fault. It lasts as long as the process.
 static char *guarded(long bytes, enum type type, int holds_pointers) {
   long page = sysconf(_SC_PAGESIZE), span = (bytes + page - 1) / page * page;
   char *start = mmap(0, span + 2 * MOAT, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED) abort();
+  if (start == MAP_FAILED)
+    abort();
   start += MOAT;
   protect(start, span, PROT_READ | PROT_WRITE);
   blocks[block_count++] = (struct block){start, span, type, holds_pointers};
@@ -61,7 +63,8 @@ static struct view measure(const struct array *array, const long *size) {
   struct view view = {array->global, 1, array->fields, 0};
   for (int d = 0; d < array->rank; d++) {
     long extent = array->extent[d][SIZES];
-    for (int s = 0; s < SIZES; s++) extent += array->extent[d][s] * size[s];
+    for (int s = 0; s < SIZES; s++)
+      extent += array->extent[d][s] * size[s];
     *(d + 1 < array->rank ? &view.rows : &view.columns) *= extent;
   }
   view.count = view.rows * view.columns;
@@ -83,8 +86,11 @@ static void fill(const struct array *array, struct view view) {
     int64_t integer = (int64_t)next();
     double real = (double)integer * 0x1p-64;
     switch (array->fill) {
-    case RANDOM: break;
-    case SMALL: integer %= 8; break;
+    case RANDOM:
+      break;
+    case SMALL:
+      integer %= 8;
+      break;
     case DIAGONAL:
       real = real / 8 + (i / view.columns == i % view.columns / array->fields ? 2 : 0);
       break;
@@ -92,19 +98,36 @@ static void fill(const struct array *array, struct view view) {
       real = (i + real) / view.count - 0.5;
       integer = (int64_t)(UINT64_MAX / view.count * i >> (64 - 8 * width[array->type]));
       break;
-    case INDICES: integer = below(view.count); break;
-    case PERMUTATION: integer = i; break;
+    case INDICES:
+      integer = below(view.count);
+      break;
+    case PERMUTATION:
+      integer = i;
+      break;
     }
     switch (array->type) {
-    case F64: ((double *)view.data)[i] = real; break;
-    case F32: ((float *)view.data)[i] = (float)real; break;
-    case I8: ((int8_t *)view.data)[i] = (int8_t)integer; break;
-    case I16: ((int16_t *)view.data)[i] = (int16_t)integer; break;
-    case I32: ((int32_t *)view.data)[i] = (int32_t)integer; break;
-    case I64: ((int64_t *)view.data)[i] = integer; break;
+    case F64:
+      ((double *)view.data)[i] = real;
+      break;
+    case F32:
+      ((float *)view.data)[i] = (float)real;
+      break;
+    case I8:
+      ((int8_t *)view.data)[i] = (int8_t)integer;
+      break;
+    case I16:
+      ((int16_t *)view.data)[i] = (int16_t)integer;
+      break;
+    case I32:
+      ((int32_t *)view.data)[i] = (int32_t)integer;
+      break;
+    case I64:
+      ((int64_t *)view.data)[i] = integer;
+      break;
     }
   }
-  if (array->fill == PERMUTATION) shuffle(view.data, view.count, width[array->type]);
+  if (array->fill == PERMUTATION)
+    shuffle(view.data, view.count, width[array->type]);
 }
 
 // Favours the distances at which an overlap check is most likely to be off by one.
@@ -120,8 +143,10 @@ static void overlap(const struct array *array, struct view *first, struct view *
 
 static void *row_table(enum type type, struct view view, int repeat) {
   char **table = (char **)guarded(view.rows * sizeof *table, I64, 1);
-  for (long r = 0; r < view.rows; r++) table[r] = view.data + r * view.columns * width[type];
-  if (below(2)) shuffle(table, view.rows, sizeof *table);
+  for (long r = 0; r < view.rows; r++)
+    table[r] = view.data + r * view.columns * width[type];
+  if (below(2))
+    shuffle(table, view.rows, sizeof *table);
   if (repeat && view.rows) {
     char *row = table[below(view.rows)];
     table[below(view.rows)] = row;
@@ -138,9 +163,12 @@ static void mix(uint64_t word) {
 static void digest(struct block block) {
   for (long at = 0; at < block.bytes;) {
     const char *value = block.start + at;
-    if (block.type == F64) mix(__builtin_isnan(*(double *)value) ? 1 : *(uint64_t *)value);
-    else if (block.type == F32) mix(__builtin_isnan(*(float *)value) ? 1 : *(uint32_t *)value);
-    else mix(*(uint8_t *)value);
+    if (block.type == F64)
+      mix(__builtin_isnan(*(double *)value) ? 1 : *(uint64_t *)value);
+    else if (block.type == F32)
+      mix(__builtin_isnan(*(float *)value) ? 1 : *(uint32_t *)value);
+    else
+      mix(*(uint8_t *)value);
     at += block.type == F64 || block.type == F32 ? width[block.type] : 1;
   }
 }
@@ -149,34 +177,40 @@ static void run_once(const struct kernel *kernel, const struct run *run) {
   struct view views[MAX_ARRAYS];
   void *arguments[MAX_ARRAYS];
   block_count = 0;
-  for (int a = 0; a < kernel->array_count; a++) views[a] = measure(&kernel->arrays[a], run->size);
+  for (int a = 0; a < kernel->array_count; a++)
+    views[a] = measure(&kernel->arrays[a], run->size);
   if (run->first != run->second)
     overlap(&kernel->arrays[run->first], &views[run->first], &views[run->second]);
   for (int a = 0; a < kernel->array_count; a++) {
     const struct array *array = &kernel->arrays[a];
     long bytes = views[a].count * width[array->type];
-    if (array->global) blocks[block_count++] = (struct block){array->global, bytes, array->type, 0};
-    if (!views[a].data) views[a].data = guarded(bytes, array->type, 0);
+    if (array->global)
+      blocks[block_count++] = (struct block){array->global, bytes, array->type, 0};
+    if (!views[a].data)
+      views[a].data = guarded(bytes, array->type, 0);
     fill(array, views[a]);
     arguments[a] = array->row_pointers ? row_table(array->type, views[a], run->overlap && below(2))
                                        : views[a].data;
   }
   // Addresses differ from build to build, so tables are protected instead of hashed.
   for (int b = 0; b < block_count; b++)
-    if (blocks[b].holds_pointers) protect(blocks[b].start, blocks[b].bytes, PROT_READ);
+    if (blocks[b].holds_pointers)
+      protect(blocks[b].start, blocks[b].bytes, PROT_READ);
 
   kernel->call(run->size, arguments);
 
   hash = 1;
   for (int b = 0; b < block_count; b++)
-    if (!blocks[b].holds_pointers) digest(blocks[b]);
+    if (!blocks[b].holds_pointers)
+      digest(blocks[b]);
   printf("%ld hash n=%ld,m=%ld,p=%ld,t=%ld%s %016llx\n", kernel->seed, run->size[0], run->size[1],
          run->size[2], run->size[3], run->overlap ? ",overlap" : "", (unsigned long long)hash);
   fflush(stdout);
 }
 
 int main(int argc, char **argv) {
-  if (argc != 2) return fprintf(stderr, "usage: %s SECONDS\n", argv[0]), 2;
+  if (argc != 2)
+    return fprintf(stderr, "usage: %s SECONDS\n", argv[0]), 2;
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
   for (const struct kernel *const *each = kernels; *each; each++) {
     const struct kernel *kernel = *each;
@@ -184,13 +218,16 @@ int main(int argc, char **argv) {
     if (child == 0) {
       alarm(atoi(argv[1]));
       state = kernel->seed;
-      for (int r = 0; r < kernel->run_count; r++) run_once(kernel, &kernel->runs[r]);
+      for (int r = 0; r < kernel->run_count; r++)
+        run_once(kernel, &kernel->runs[r]);
       fprintf(stderr, "%ld new-path %llu\n", kernel->seed, (unsigned long long)weft_runs);
       _exit(0);
     }
     int status;
-    if (child < 0 || waitpid(child, &status, 0) < 0) return perror("fork"), 2;
-    if (status) printf("%ld died %d\n", kernel->seed, status);
+    if (child < 0 || waitpid(child, &status, 0) < 0)
+      return perror("fork"), 2;
+    if (status)
+      printf("%ld died %d\n", kernel->seed, status);
     fflush(stdout);
   }
 }

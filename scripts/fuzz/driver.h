@@ -10,9 +10,9 @@ struct array {
   enum type type;
   enum fill fill;
   int rank;
-  int fields;       // Values per element: more than one in an array of structs.
-  int row_pointers; // The kernel gets a table of rows.
-  void *global;     // The storage, where the kernel brings its own.
+  int fields;                      // Values per element: more than one in an array of structs.
+  int row_pointers;                // The kernel gets a table of rows.
+  void *global;                    // The storage, where the kernel brings its own.
   int extent[MAX_RANK][SIZES + 1]; // A coefficient for each size, then a constant.
 };
 
