@@ -29,6 +29,7 @@ add_library(Weft MODULE
   CodeGen/ThreadMemory.cpp
   CodeGen/TileLoops.cpp
   CodeGen/TileOps.cpp
+  CodeGen/TilePrefetch.cpp
   Cost/Bounds.cpp
   Cost/CostModel.cpp
   Cost/Memory.cpp
@@ -87,6 +88,7 @@ add_library(Weft MODULE
   Planner/RegisterTiles.cpp
   Planner/Search.cpp
   Planner/Threads.cpp
+  Planner/Thresholds.cpp
   Report/Formulas.cpp
   Report/IterationSpace.cpp
   Report/PrintDependences.cpp

@@ -4,6 +4,7 @@
 #include "Outline.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/SSAUpdater.h"
 
 using namespace llvm;
@@ -14,15 +15,16 @@ namespace weft {
 constexpr int64_t MaxHeapBytes = 128 << 20;
 
 /// Fills the new function. It returns false, having changed nothing, if the guard fails.
-static void emitBody(Builder &B, const Plan &P, const Machine &Core, const Options &Opts,
+static void emitBody(Builder &B, const Version &V, const Machine &Core, const Options &Opts,
                      ArrayRef<Value *> Slots) {
   const Nest &N = B.N;
-  B.locate(N.Where.location());
+  const Plan &P = V.Chosen;
   B.computeInvariantsAtEntry();
   BasicBlock *Failed = B.newBlock("weft.failed");
   Guard Tests(B, Failed);
   Memory Cells(B);
   LoopEmitter Loops(B, Cells, Core);
+  Tests.checkSize(V.Worthwhile);
   Tests.checkParameters();
   Tests.checkRowLengths();
   std::optional<Team> Threads;
@@ -134,26 +136,64 @@ static void connect(const Nest &N, Function &Dispatch, BasicBlock *Done, BasicBl
 
 SmallVector<Function *, 3> partsOf(Function &Generated) {
   SmallVector<Function *, 3> Parts{&Generated};
-  for (Instruction &I : instructions(Generated))
-    for (Value *Operand : I.operands())
-      if (auto *Part = dyn_cast<Function>(Operand);
-          Part && Part->hasFnAttribute(GeneratedAttribute) && !is_contained(Parts, Part))
-        Parts.push_back(Part);
+  for (size_t Index = 0; Index < Parts.size(); ++Index)
+    for (Instruction &I : instructions(*Parts[Index]))
+      for (Value *Operand : I.operands())
+        if (auto *Part = dyn_cast<Function>(Operand);
+            Part && Part->hasFnAttribute(GeneratedAttribute) && !is_contained(Parts, Part))
+          Parts.push_back(Part);
   return Parts;
 }
 
-OrRefusal<Function *> emitPlan(const Nest &N, const Plan &P, const Threshold &Worthwhile,
-                               const Machine &Core, const Options &Opts) {
+/// Emits \p V as a function and calls it. It passes the sizes that \p Larger asks for on to that.
+static CallInst *callVersion(Builder &Caller, const Version &V, const Version *Larger,
+                             StringRef Suffix, const Machine &Core, const Options &Opts,
+                             ArrayRef<Value *> Slots) {
+  const Nest &N = Caller.N;
+  Function *Draft = createDraft(N.Where.function(), Caller.getInt1Ty(), N.Where.location(), Suffix);
+  Builder B(N, *Draft);
+  B.Hoisted = Caller.Hoisted;
+  B.locate(N.Where.location());
+  if (Larger) {
+    BasicBlock *Small = B.newBlock("weft.small");
+    Guard(B, Small).checkSize(Larger->Worthwhile.withoutExtents());
+    B.CreateRet(callVersion(B, *Larger, nullptr, ".weft.large", Core, Opts, Slots));
+    B.SetInsertPoint(Small);
+  }
+  emitBody(B, V, Core, Opts, Slots);
+  Caller.HasFailed |= B.HasFailed;
+  Values Arguments;
+  Function *Generated = finishDraft(*Draft, Arguments);
+  SmallVector<Function *, 3> Parts = partsOf(*Generated);
+  for (Function *Part : ArrayRef(Parts).take_front(Larger ? 1 : Parts.size())) {
+    Part->addFnAttr("min-legal-vector-width", std::to_string(Core.VectorBits));
+    if (hasScalarRows(V.Chosen))
+      Part->addFnAttr(Attribute::NoImplicitFloat);
+  }
+  return Caller.CreateCall(Generated, Arguments);
+}
+
+/// The call moves the original's code. A short loop that then straddles two fetch blocks can take
+/// half as long again, so each starts on a boundary.
+static void alignInnermostLoops(const Region &R) {
+  for (Loop *Outer : R.Loops)
+    for (Loop *L : Outer->getLoopsInPreorder())
+      if (L->isInnermost() && !findOptionMDForLoop(L, "llvm.loop.align"))
+        addStringMetadataToLoop(L, "llvm.loop.align", 32);
+}
+
+OrRefusal<Function *> emitPlan(const Nest &N, const Decision &Decided, const Machine &Core,
+                               const Options &Opts) {
   Function &F = N.Where.function();
   Module &M = *F.getParent();
   Function *LastBefore = &M.getFunctionList().back();
   size_t GlobalsBefore = M.global_size();
   N.Isl.renewQuota();
-  Function *Draft = createDraft(F, Type::getInt1Ty(F.getContext()), N.Where.location());
+
   Function *Dispatch = Function::Create(FunctionType::get(Type::getVoidTy(F.getContext()), false),
                                         GlobalValue::PrivateLinkage, "", M);
 
-  Builder Outside(N, *Dispatch), Inside(N, *Draft);
+  Builder Outside(N, *Dispatch);
   // A call needs a location wherever its function has one.
   DebugLoc Where = N.Where.location();
   if (DISubprogram *Scope = F.getSubprogram();
@@ -163,21 +203,21 @@ OrRefusal<Function *> emitPlan(const Nest &N, const Plan &P, const Threshold &Wo
   BasicBlock *Failed = Outside.newBlock("weft.original");
   Guard Tests(Outside, Failed);
   Tests.hoistLoads();
-  Tests.checkSize(Worthwhile);
+  const Version &Least = Decided.Small ? *Decided.Small : Decided;
+  Tests.checkSize(Decided.Small ? Least.Worthwhile.withoutExtents() : Least.Worthwhile);
   Values Slots;
   for (const LiveOut &Out : N.LiveOuts)
     Slots.push_back(Out.Value->IsInvariant ? nullptr : Outside.stackSlot(Out.Value->Type));
-  Inside.Hoisted = Outside.Hoisted;
-  emitBody(Inside, P, Core, Opts, Slots);
-
-  Values Arguments, Results;
-  Function *Generated = finishDraft(*Draft, Arguments);
-  Tests.require(Outside.CreateCall(Generated, Arguments));
+  CallInst *Call =
+      callVersion(Outside, Least, Decided.Small ? &Decided : nullptr, ".weft", Core, Opts, Slots);
+  Function *Generated = Call->getCalledFunction();
+  Tests.require(Call);
+  Values Results;
   for (auto [Out, Slot] : zip(N.LiveOuts, Slots))
     Results.push_back(Slot ? Outside.CreateLoad(Out.Value->Type, Slot)
                            : Outside.invariant(Out.Value));
 
-  if (Outside.HasFailed || Inside.HasFailed || N.Isl.hasFailed()) {
+  if (Outside.HasFailed || N.Isl.hasFailed()) {
     Dispatch->dropAllReferences();
     for (Function *Part : partsOf(*Generated))
       Part->dropAllReferences();
@@ -191,14 +231,10 @@ OrRefusal<Function *> emitPlan(const Nest &N, const Plan &P, const Threshold &Wo
                                 ? "a bound or a pointer cannot be read before the nest starts"
                                 : "the plan needs a buffer, and this build may not call malloc"};
   }
-  for (Function *Part : partsOf(*Generated)) {
-    Part->addFnAttr("min-legal-vector-width", std::to_string(Core.VectorBits));
-    if (hasScalarRows(P))
-      Part->addFnAttr(Attribute::NoImplicitFloat);
-  }
+  alignInnermostLoops(N.Where);
   connect(N, *Dispatch, Outside.GetInsertBlock(), Failed, Results);
   Dispatch->eraseFromParent();
-  weakenAttributes(F, P, Opts);
+  weakenAttributes(F, Decided.Chosen, Opts);
   return Generated;
 }
 

@@ -3,6 +3,7 @@
 #define WEFT_CODEGEN_GUARD_H
 
 #include "Memory.h"
+#include "weft/Plan/Version.h"
 
 namespace weft {
 

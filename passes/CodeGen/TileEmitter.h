@@ -44,8 +44,12 @@ private:
   llvm::Value *edgeMask(const TileOp &Op);
   llvm::Value *bothMasks(llvm::Value *Edge, const TileOp &Op);
   /// The cell at \p Offset of Op's family, or a cell that surely exists where \p Exists is false.
-  llvm::Value *addressOf(const TileOp &Op, const Point &Offset, llvm::Value *Exists = nullptr);
+  llvm::Value *addressOf(const TileOp &Op, const Point &Offset, llvm::Value *Exists = nullptr,
+                         bool MayNotExist = false);
   template <typename Fn> auto beforeLoop(Fn Make);
+
+  // TilePrefetch.cpp
+  void prefetchNextTile();
 
   LoopEmitter &Loops;
   Builder &B;

@@ -128,6 +128,8 @@ void TileEmitter::emitSteady(const RegisterTile &Body, Range Steps, bool IsMaske
     for (auto [Id, Op] : enumerate(Body.Ops))
       if (Op.IsLive && Op.Kind == TileOp::Carried)
         Carried.emplace_back(Id, emitFirstValue(Op));
+    if (!IsMasked)
+      prefetchNextTile();
     BasicBlock *Before = B.GetInsertBlock();
     // After scalar replacement alone, LLVM may unroll and vectorize as it would the original.
     bool IsFinal = Text.front().depth() > Stream + 1;

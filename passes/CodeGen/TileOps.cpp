@@ -109,7 +109,8 @@ Value *TileEmitter::bothMasks(Value *Edge, const TileOp &Op) {
   return Edge && Guard ? B.CreateLogicalAnd(Edge, Guard) : Edge ? Edge : Guard;
 }
 
-Value *TileEmitter::addressOf(const TileOp &Op, const Point &Offset, Value *Exists) {
+Value *TileEmitter::addressOf(const TileOp &Op, const Point &Offset, Value *Exists,
+                              bool MayNotExist) {
   const Family &F = Tile->Families[Op.Family];
   auto AddressAt = [&](Value *StreamValue) {
     Values Counters = countersOf(F.Piece, StreamValue), Subscripts, Offsets;
@@ -123,7 +124,7 @@ Value *TileEmitter::addressOf(const TileOp &Op, const Point &Offset, Value *Exis
       Offsets.push_back(Exists && Own != Safe ? B.CreateSelect(Exists, Own, Safe) : Own);
     }
     // The row is looked up even where the guard is false, and then it may not exist.
-    if (Op.Guard != NoOp && F.Where.Target->Rows && !F.Where.Buffer) {
+    if ((MayNotExist || Op.Guard != NoOp) && F.Where.Target->Rows && !F.Where.Buffer) {
       Subscripts[0] = Cells.nearestRow(*F.Where.Target, B.add(Subscripts[0], Offsets[0]));
       Offsets[0] = B.index(0);
     }
@@ -213,13 +214,20 @@ void TileEmitter::emitStore(const TileOp &Op) {
     Value *Address =
         addressOf(Op, moved(Op.Offset, F.LaneStep, Direction < 0 ? Op.Lanes - 1 : 0), HasRow(Edge));
     Stored = inOrder(B, Stored, Direction);
-    if (!Mask)
-      return Cells.annotate(B.CreateAlignedStore(Stored, Address, Alignment), F.Where, Op.Memory);
+    auto Whole = [&] {
+      Cells.annotate(B.CreateAlignedStore(Stored, Address, Alignment), F.Where, Op.Memory);
+    };
     // Conditional updates are mostly rare, and masked stores are slow before AVX-512.
-    return B.ifThen(Loops.Core.HasCheapMaskedStores ? nullptr : anyLane(B, Mask), [&] {
-      Cells.annotate(B.CreateMaskedStore(Stored, Address, Alignment, inOrder(B, Mask, Direction)),
-                     F.Where, Op.Memory);
-    });
+    bool IsSlow = !Loops.Core.HasCheapMaskedStores;
+    auto Some = [&] {
+      B.ifThen(IsSlow ? anyLane(B, Mask) : nullptr, [&] {
+        Cells.annotate(B.CreateMaskedStore(Stored, Address, Alignment, inOrder(B, Mask, Direction)),
+                       F.Where, Op.Memory);
+      });
+    };
+    if (Mask && !(IsSlow && Op.Guard == NoOp))
+      return Some();
+    return B.ifThen(Mask ? B.CreateAndReduce(Mask) : nullptr, Whole, Some);
   }
   for (unsigned Lane = 0; Lane < Op.Lanes; ++Lane) {
     Value *Address = Op.Memory->Address

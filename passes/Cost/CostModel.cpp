@@ -41,7 +41,7 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
       }))
     Price.Body *= 3;
   Window Run(P, F, Assumed, Tile->StreamDepth);
-  double Points = 1, Skew = 0, Waste = 1, Scalar = scalarCycles(Text, Core);
+  double Points = 1, Skew = 0, Waste = 1, FullShare = 1, Scalar = scalarCycles(Text, Core);
   for (unsigned Depth = Tile->StreamDepth + 1; Depth < P.depth(); ++Depth) {
     const Level &L = P.Levels[Depth];
     if (followsStream(P, L))
@@ -58,9 +58,8 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
     double Left =
         Around.isBounded(L.Value.Row) ? std::fmod(Extent, Width) : std::min(Extent, Width / 2);
     double Full = std::max(0.0, Extent - Left);
-    double Partial = usesMasks(Text) ? (Left > 0) * Width * 1.5
-                                     : Left * std::max(1.5, L.Kind == Role::Lanes ? Width / 2 : 0);
-    Waste *= (Full + Partial) / Extent;
+    FullShare *= Full / Extent;
+    Waste *= (Full + (Left > 0) * Width * 1.5) / Extent;
   }
   double Iterations = Run.span(P.Levels[Tile->StreamDepth].Value.Row), Width = double(Tile->Window);
   double Rest = Run.isBounded(P.Levels[Tile->StreamDepth].Value.Row) && Skew == 0
@@ -72,7 +71,13 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
                                                              : Rest * Points * Scalar;
   double PerRun =
       Price.Entry + (Iterations - Rest) / Width * Price.Body + Edges + 2 * Skew * Points * Scalar;
-  return Run.repeats() * Run.instances() / (Iterations * Points) * PerRun * Waste;
+  double PerPoint = PerRun / (Iterations * Points);
+  // Without the jam, only lanes along the stream are left.
+  double Unjammed = P.Levels.back().Kind == Role::Lanes && !followsStream(P, P.Levels.back())
+                        ? std::max(Scalar, Price.Recurrence / Width)
+                        : 1.5 * PerPoint;
+  return Run.repeats() * Run.instances() *
+         (usesMasks(Text) ? PerPoint * Waste : FullShare * PerPoint + (1 - FullShare) * Unjammed);
 }
 
 /// Whether LLVM's own vectorizer would take the loop whose scalar body is \p Tile.
@@ -126,10 +131,10 @@ double CostModel::plainCycles(Pieces Text, const Frame &F) const {
   if (!isEasilyVectorized(N, Text, *Tile, Core) || carriesAtUnknownDistance(Text))
     return Run.repeats() * (Price.Entry / 2 + Scalar);
   double Lanes = double(Core.lanesOf(widestBytes(N, Text))),
-         Rest = std::min(Run.instances(), Lanes);
+         Rest = Run.instances() < Lanes ? Run.instances() : Lanes / 2;
   // It may test for overlap first, and leaves a remainder.
   double Vector = (Run.instances() - Rest) / Lanes * Price.Throughput * 1.25;
-  return Run.repeats() * (Price.Entry + 5 + Vector + Rest * Price.Throughput);
+  return Run.repeats() * (Price.Entry / 2 + 2 + Vector + Rest * Price.Throughput);
 }
 
 double CostModel::coreCycles(Pieces Text, ArrayRef<Frame> Frames, unsigned Depth) const {

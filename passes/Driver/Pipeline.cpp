@@ -83,17 +83,19 @@ Outcome Pipeline::optimize(const Task &T, NestInfo &Info) {
   std::optional<Decision> Decided = decide(T, {N, **Deps, Core, Opts});
   if (!Decided)
     return N.Isl.hasFailed() || isVague(N, T) ? Outcome::NotModelled : Outcome::Kept;
-  const auto &[Chosen, Worthwhile, Gain] = *Decided;
+
   if (IsDryRun) {
-    Report.transformed(N, T.Nest, Chosen, Worthwhile, Gain);
+    Report.transformed(N, T.Nest, *Decided);
     return Outcome::Transformed;
   }
 
-  OrRefusal<Function *> Generated = emitPlan(N, Chosen, Worthwhile, Core, Opts);
+  OrRefusal<Function *> Generated = emitPlan(N, *Decided, Core, Opts);
+  if (!Generated && std::exchange(Decided->Small, std::nullopt))
+    Generated = emitPlan(N, *Decided, Core, Opts);
   if (!Generated)
     return refuse(T, Generated.refusal());
-  Report.transformed(N, T.Nest, Chosen, Worthwhile, Gain);
-  setMark(N.Where.Loops, Chosen.Steps, **Generated);
+  Report.transformed(N, T.Nest, *Decided);
+  setMark(N.Where.Loops, Decided->Chosen.Steps, **Generated);
   finish(**Generated, T.Earlier.Generated);
   return Outcome::Transformed;
 }
@@ -146,7 +148,7 @@ std::optional<Decision> Pipeline::decide(const Task &T, const StepContext &Conte
   }
   // A plan in the source is for production, where small sizes must not lose. A pass does as told.
   return T.IsFromSource ? weighPlan(Context, std::move(*Forced.Result))
-                        : Decision{std::move(*Forced.Result)};
+                        : Decision{{std::move(*Forced.Result)}};
 }
 
 Outcome Pipeline::refuse(const Task &T, const Refusal &Reason, Outcome Result) {

@@ -92,7 +92,7 @@ static OrRefusal<Decision> replay(ArrayRef<Step> Steps, const StepContext &Conte
   }
   Threshold Worthwhile{deepestOf(Forced.Result->Text).Source,
                        Context.Opts.Eager ? 0 : UnplannedLeastIterations};
-  return Decision{std::move(*Forced.Result), Worthwhile};
+  return Decision{{std::move(*Forced.Result), Worthwhile}};
 }
 
 Tuning::Tuning(const Function &F) : F(F) {
@@ -116,8 +116,10 @@ OrRefusal<Decision> Tuning::revise(const StepContext &Context, OrRefusal<Decisio
       Planned = Refusal{"Tuning", "the tuning file turns this nest off"};
       IsTuned = true;
     } else if (OrRefusal<Decision> Tuned = replay(Entry.Steps, Context)) {
-      if (Planned)
+      if (Planned) {
         Tuned->Worthwhile = Planned->Worthwhile;
+        Tuned->Small = std::move(Planned->Small);
+      }
       Planned = std::move(Tuned);
       IsTuned = true;
     } else {

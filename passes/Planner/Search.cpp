@@ -16,9 +16,9 @@ static cl::opt<bool>
     TraceOption("weft-trace-search", cl::Hidden,
                 cl::desc("Print each candidate that the planner prices or rejects"));
 
-Search::Search(const StepContext &Context)
+Search::Search(const StepContext &Context, Sizes Assumed)
     : Context(Context),
-      Costs(Context.N, Context.Deps, Context.Core, Context.Opts, typicalSizes(Context.N)),
+      Costs(Context.N, Context.Deps, Context.Core, Context.Opts, std::move(Assumed)),
       Budget(CandidateBudget) {
   Negligible = Context.Opts.Eager
                    ? 0

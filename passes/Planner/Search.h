@@ -52,7 +52,7 @@ std::optional<Step> placeCopy(const Plan &P, const Array &Source, const Access &
 
 class Search {
 public:
-  explicit Search(const StepContext &Context);
+  Search(const StepContext &Context, Sizes Assumed);
 
   /// The loops and statements at \p Depth.
   Choice improveSequence(const Plan &P, unsigned Depth);

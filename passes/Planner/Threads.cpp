@@ -211,7 +211,7 @@ OrRefusal<double> shareBestLoops(Plan &P, const StepContext &Context) {
 OrRefusal<Decision> addThreads(OrRefusal<Decision> Serial, const StepContext &Context) {
   if (!Serial && (Serial.refusal().Kind != StringRef("NoGain") || Context.N.Statements.empty()))
     return Serial;
-  Decision Result = Serial ? *Serial : Decision{Plan::original(Context.N), {}, 1};
+  Decision Result = Serial ? *Serial : Decision{{Plan::original(Context.N)}, 1};
   OrRefusal<double> Gain =
       hasThreads(Result.Chosen.Text) ? 1 : shareBestLoops(Result.Chosen, Context);
   if (!Gain) {

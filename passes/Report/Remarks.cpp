@@ -59,21 +59,27 @@ static void print(json::Object Record, PlanFormat Format) {
     Text += formatv("  plan: {0}\n  names: {1}\n", Field("plan"), join(Pairs, " "));
     for (StringRef Line : split(Field("after").rtrim(), '\n'))
       Text += formatv("    {0}\n", Line);
+    if (Record.get("small_plan"))
+      Text += formatv("  small plan: {0}\n", Field("small_plan"));
   }
   errs() << Text;
 }
 
-void Remarks::transformed(const Nest &N, ArrayRef<int64_t> Selector, const Plan &P,
-                          const Threshold &Worthwhile, double Gain) {
+void Remarks::transformed(const Nest &N, ArrayRef<int64_t> Selector, const Decision &Decided) {
   const Loop &L = *N.Where.Loops.front();
+  const auto &[P, Worthwhile] = static_cast<const Version &>(Decided);
+  const std::optional<Version> &Small = Decided.Small;
   if (EmitsRemarks)
     Emitter.emit([&] {
       OptimizationRemark Remark(PassName, "Transformed", loopLocation(L), L.getHeader());
       Remark << summarize(N, P);
       if (Worthwhile.Iterations > 1)
         Remark << " (from " << ore::NV("MinIterations", Worthwhile.Iterations) << " iterations)";
+      if (Small)
+        Remark << "; for small sizes, " << summarize(N, Small->Chosen) << " (from "
+               << ore::NV("SmallMinIterations", Small->Worthwhile.Iterations) << " iterations)";
       return Remark << ore::setExtraArgs() << ore::NV("Plan", planText(P.Steps, Selector))
-                    << ore::NV("EstimatedGain", formatv("{0:F1}", Gain).str());
+                    << ore::NV("EstimatedGain", formatv("{0:F1}", Decided.Gain).str());
     });
   if (Format == PlanFormat::None)
     return;
@@ -82,8 +88,12 @@ void Remarks::transformed(const Nest &N, ArrayRef<int64_t> Selector, const Plan 
   Record["remark"] = jsonText(summarize(N, P));
   Record["plan"] = planText(P.Steps, Selector);
   Record["after"] = jsonText(pseudoCode(N, P.Text));
-  Record["estimated_gain"] = Gain;
+  Record["estimated_gain"] = Decided.Gain;
   Record["min_iterations"] = Worthwhile.Iterations;
+  if (Small) {
+    Record["small_plan"] = planText(Small->Chosen.Steps, Selector);
+    Record["small_min_iterations"] = Small->Worthwhile.Iterations;
+  }
   Record["space"] = iterationSpace(N, P.Text);
   print(std::move(Record), Format);
 }

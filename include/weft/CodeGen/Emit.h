@@ -6,11 +6,12 @@
 //     the original nest
 //
 // The new loops go in a function of their own, so the original's registers and stack stay as they
-// were, and a nest that cannot be finished is dropped without a trace.
+// were, and a nest that cannot be finished is dropped without a trace. If there is a small version,
+// name.weft holds that, and passes larger problems on to name.weft.large.
 #ifndef WEFT_CODEGEN_EMIT_H
 #define WEFT_CODEGEN_EMIT_H
 
-#include "weft/Plan/Plan.h"
+#include "weft/Plan/Version.h"
 #include "weft/Support/Machine.h"
 #include "weft/Support/Refusal.h"
 
@@ -20,10 +21,10 @@ namespace weft {
 constexpr llvm::StringLiteral GeneratedAttribute = "weft-generated";
 
 /// Returns the new function. The nest's loops and dominator tree are out of date afterwards.
-OrRefusal<llvm::Function *> emitPlan(const Nest &N, const Plan &P, const Threshold &Worthwhile,
-                                     const Machine &Core, const Options &Opts);
+OrRefusal<llvm::Function *> emitPlan(const Nest &N, const Decision &Decided, const Machine &Core,
+                                     const Options &Opts);
 
-/// \p Generated, and the functions that its threads run.
+/// \p Generated, and the functions of Weft's that it leads to.
 llvm::SmallVector<llvm::Function *, 3> partsOf(llvm::Function &Generated);
 
 /// Undoes emitPlan, so that the original nest always runs.

@@ -148,16 +148,6 @@ const Piece &deepestOf(Pieces Text);
 /// The size of the widest value that the statements compute with, which sets the lanes of a vector.
 int64_t widestBytes(const Nest &N, Pieces Text);
 
-/// When the emitted code is worth running: at least this many iterations of one statement.
-struct Threshold {
-  const Statement *Measured = nullptr;
-  int64_t Iterations = 0;
-  /// The least for each of its loops alone.
-  Point Extents{};
-  /// Time loops do not count toward Iterations: what pays depends on the size of the data.
-  std::array<bool, MaxDepth> IsTime{};
-};
-
 } // namespace weft
 
 #endif

@@ -2,17 +2,10 @@
 #ifndef WEFT_PLANNER_PLANNER_H
 #define WEFT_PLANNER_PLANNER_H
 
+#include "weft/Plan/Version.h"
 #include "weft/Transform/Steps.h"
 
 namespace weft {
-
-struct Decision {
-  Plan Chosen;
-  /// Below this the original runs.
-  Threshold Worthwhile = {};
-  /// The cost model's estimate at typical sizes; zero where it was not asked.
-  double Gain = 0;
-};
 
 /// With \p MustFuse, only a plan that joins two of the nest's outermost loops will do.
 OrRefusal<Decision> choosePlan(const StepContext &Context, bool MustFuse);

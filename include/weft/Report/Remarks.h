@@ -2,7 +2,7 @@
 #ifndef WEFT_REPORT_REMARKS_H
 #define WEFT_REPORT_REMARKS_H
 
-#include "weft/Plan/Plan.h"
+#include "weft/Plan/Version.h"
 #include "weft/Support/Options.h"
 #include "weft/Support/Refusal.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -18,8 +18,7 @@ public:
   Remarks(llvm::Function &F, PlanFormat Format, bool EmitsRemarks)
       : Emitter(&F, nullptr), Format(Format), EmitsRemarks(EmitsRemarks) {}
 
-  void transformed(const Nest &N, llvm::ArrayRef<int64_t> Selector, const Plan &P,
-                   const Threshold &Worthwhile, double Gain);
+  void transformed(const Nest &N, llvm::ArrayRef<int64_t> Selector, const Decision &Decided);
   void interleaved(const llvm::Loop &L, llvm::ArrayRef<int64_t> Selector, llvm::StringRef Summary);
   /// \p Request is the step that a user asked for, or null for the planner. \p N is the model, if
   /// it got that far.

@@ -1,0 +1,35 @@
+// When emitted code runs: each version of a nest has a size below which it does not pay.
+#ifndef WEFT_PLAN_VERSION_H
+#define WEFT_PLAN_VERSION_H
+
+#include "weft/Plan/Plan.h"
+
+namespace weft {
+
+/// At least this many iterations of one statement.
+struct Threshold {
+  const Statement *Measured = nullptr;
+  int64_t Iterations = 0;
+  /// The least for each of its loops alone.
+  Point Extents{};
+  /// Time loops do not count toward Iterations: what pays depends on the size of the data.
+  std::array<bool, MaxDepth> IsTime{};
+
+  Threshold withoutExtents() const { return {Measured, Iterations, {}, IsTime}; }
+};
+
+struct Version {
+  Plan Chosen;
+  Threshold Worthwhile = {};
+};
+
+struct Decision : Version {
+  /// The cost model's estimate at typical sizes; zero where it was not asked.
+  double Gain = 0;
+  /// For fewer iterations than Worthwhile asks: a plan that copies and allocates nothing.
+  std::optional<Version> Small = {};
+};
+
+} // namespace weft
+
+#endif

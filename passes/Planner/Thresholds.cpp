@@ -1,0 +1,151 @@
+#include "Thresholds.h"
+#include "Search.h"
+
+using namespace llvm;
+
+namespace weft {
+
+/// The call and the guard, and for a plan with copies or aligned loops, its allocation and bounds.
+constexpr double EntryCycles = 30, CyclesPerArray = 15, CyclesPerRow = 40, SetUpCycles = 200;
+constexpr double ShortRunCycles = 20000;
+/// A second version doubles the compile time and the code, so it must promise much and be short.
+constexpr double LeastSmallGain = 1.8;
+constexpr size_t MaxSmallStatements = 8;
+/// The small version is planned for the first size, and weighed at the others.
+constexpr double SmallSize = 16, SmallSizes[] = {4, 6, 8, 11, 16, 22, 32, 45, 64, 90, 128};
+
+double cyclesAt(const StepContext &Context, const Plan &P, const Sizes &Assumed) {
+  double Cycles =
+      CostModel(Context.N, Context.Deps, Context.Core, Context.Opts, Assumed).cycles(P.Text, 0);
+  if (P.Steps.empty())
+    return Cycles;
+  for (const Array &A : Context.N.Arrays)
+    Cycles += A.Rows ? CyclesPerRow * *max_element(Assumed) : A.IsVariable ? 0 : CyclesPerArray;
+  bool IsBlocked = any_of(P.Steps, [](const Step &S) {
+    return S.Kind == StepKind::Align || S.Kind == StepKind::ArrayCopy;
+  });
+  return Cycles + EntryCycles + (IsBlocked ? SetUpCycles : 0);
+}
+
+/// The shorter the run, the more the overheads that the model leaves out count.
+static bool pays(double Before, double After) {
+  return Before / After >= LeastGain + 1 / (1 + Before / ShortRunCycles);
+}
+
+/// A bound that problems of about the sizes \p Assumed pass.
+static int64_t iterationsAt(const Threshold &T, const Sizes &Assumed) {
+  const Statement &S = *T.Measured;
+  double Iterations = 1;
+  for (unsigned D = 0; D < S.depth(); ++D)
+    Iterations *= T.IsTime[D] ? 1 : S.Extents[D] ? double(S.Extents[D]) : Assumed[S.Loops[D]->Id];
+  return int64_t(std::min(0.7 * Iterations, 1e15));
+}
+
+/// Shrinks each size alone, from \p Usual, until the plan stops paying.
+static void findLeastExtents(Threshold &T, const StepContext &Context, const Plan &Original,
+                             const Plan &Chosen, const Sizes &Usual) {
+  const Statement &S = *T.Measured;
+  for (unsigned D = 0; D < S.depth(); ++D)
+    for (int64_t Extent = 1; Extent <= 32 && !S.Extents[D]; Extent *= 2) {
+      Sizes Assumed = Usual;
+      Assumed[S.Loops[D]->Id] = double(Extent);
+      T.Extents[D] = Extent;
+      if (cyclesAt(Context, Chosen, Assumed) < cyclesAt(Context, Original, Assumed))
+        break;
+    }
+}
+
+Threshold findThreshold(const StepContext &Context, const Plan &Original, const Plan &Chosen) {
+  const Piece &Main = deepestOf(Original.Text);
+  Threshold Result{Main.Source};
+  for (unsigned D = 0; D < Main.depth(); ++D)
+    Result.IsTime[D] = movementAlong(Context.N, Main, D).AllStay;
+  Sizes Typical = typicalSizes(Context.N);
+  for (int Permille = 1000; Permille > 100; Permille -= Permille > 550 ? 60 : 25) {
+    Sizes Assumed = Typical;
+    for (double &Size : Assumed)
+      Size = std::round(std::pow(Size, Permille / 1000.0));
+    if (!pays(cyclesAt(Context, Original, Assumed), cyclesAt(Context, Chosen, Assumed)))
+      break;
+    Result.Iterations = iterationsAt(Result, Assumed);
+  }
+  // A grid that fits L1 many times over has nothing to gain from tiles in time.
+  if (any_of(Chosen.Steps, [](const Step &X) { return X.Kind == StepKind::Align; }) &&
+      is_contained(Result.IsTime, true))
+    Result.Iterations = std::max(Result.Iterations, Context.Core.L1Bytes / 16);
+  findLeastExtents(Result, Context, Original, Chosen, Typical);
+  return Result;
+}
+
+/// The best legal plan at \p Assumed that keeps to loop orders and register tiles.
+static std::optional<Plan> findSmallPlan(const StepContext &Context, const Plan &Original,
+                                         const Sizes &Assumed) {
+  Machine Core = Context.Core;
+  Core.CanAllocate = false;
+  Options Opts = Context.Opts;
+  Opts.Steps.clear();
+  for (StepKind Kind : {StepKind::Distribute, StepKind::Interchange, StepKind::Skew,
+                        StepKind::UnrollJam, StepKind::Vectorize})
+    if (std::string Name = stepName(Kind).str(); Context.Opts.allowsStep(Name))
+      Opts.Steps.push_back(Name);
+  if (Opts.Steps.empty())
+    return std::nullopt;
+  StepContext Plain{Context.N, Context.Deps, Core, Opts};
+  Context.N.Isl.renewQuota();
+  Plan Best = Search(Plain, Assumed).improveSequence(Original, 0).Candidate;
+  bool IsLegal =
+      !Context.N.Isl.hasFailed() && !Best.Steps.empty() && !checkPlan(Best.Text, 0, Plain);
+  Context.N.Isl.renewQuota();
+  return IsLegal ? std::optional(std::move(Best)) : std::nullopt;
+}
+
+void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &Original) {
+  const Nest &N = Context.N;
+  Threshold &Large = Result.Worthwhile;
+  auto All = [&](double Size) { return Sizes(N.Loops.size(), Size); };
+  // Constant sizes have had their own plan, and a table of rows needs an allocation.
+  if (iterationsAt(Large, All(SmallSize)) == iterationsAt(Large, All(2 * SmallSize)) ||
+      any_of(N.Arrays, [](const Array &A) { return A.Rows.has_value(); }))
+    return;
+  // Small data is in the cache already, so only a gain in the core carries over.
+  CostModel Costs(N, Context.Deps, Context.Core, Context.Opts, typicalSizes(N));
+  auto CoreCycles = [&](const Plan &P) {
+    double Sum = 0;
+    for (Pieces Loop : childrenAt(P.Text, 0))
+      Sum += Costs.priceLoop(Loop).Core;
+    return Sum;
+  };
+  if (Original.Text.size() > MaxSmallStatements ||
+      CoreCycles(Original) < LeastSmallGain * CoreCycles(Result.Chosen))
+    return;
+  std::optional<Plan> Small = findSmallPlan(Context, Original, All(SmallSize));
+  if (!Small)
+    return;
+
+  // It takes the first run of sizes at which it is the best of the three.
+  std::optional<double> Least;
+  double Most = 0, BestGain = 0;
+  for (double Size : SmallSizes) {
+    double Before = cyclesAt(Context, Original, All(Size)),
+           Own = cyclesAt(Context, *Small, All(Size));
+    bool IsCovered = iterationsAt(Large, All(Size)) >= Large.Iterations;
+    double Rival = IsCovered ? cyclesAt(Context, Result.Chosen, All(Size)) : Before;
+    bool IsBest = Before >= LeastSmallGain * Own && Own < Rival;
+    if (Least && !IsBest)
+      break;
+    if (!IsBest)
+      continue;
+    Least = Least.value_or(Size);
+    Most = Size;
+    BestGain = std::max(BestGain, Rival / Own);
+  }
+  if (!Least || BestGain < LeastGain)
+    return;
+  Threshold Own = Large.withoutExtents();
+  Own.Iterations = iterationsAt(Own, All(*Least));
+  findLeastExtents(Own, Context, Original, *Small, All(std::max(*Least, SmallSize)));
+  Large.Iterations = std::max(Large.Iterations, iterationsAt(Large, All(1.4 * Most)));
+  Result.Small = {std::move(*Small), Own};
+}
+
+} // namespace weft

@@ -1,0 +1,24 @@
+// The sizes at which a plan pays, and a second plan for the sizes below.
+#ifndef WEFT_PLANNER_THRESHOLDS_H
+#define WEFT_PLANNER_THRESHOLDS_H
+
+#include "weft/Cost/CostModel.h"
+#include "weft/Plan/Version.h"
+#include "weft/Transform/Steps.h"
+
+namespace weft {
+
+/// The cost model is not exact, so a plan must promise this much before it is worth the risk.
+constexpr double LeastGain = 1.2;
+
+/// The cycles of one call of the code for \p P, guard included. With no steps, it is the original.
+double cyclesAt(const StepContext &Context, const Plan &P, const Sizes &Assumed);
+
+Threshold findThreshold(const StepContext &Context, const Plan &Original, const Plan &Chosen);
+
+/// Gives \p Result a small version if one pays, and moves its threshold up to where that ends.
+void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &Original);
+
+} // namespace weft
+
+#endif
