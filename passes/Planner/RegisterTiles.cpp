@@ -178,17 +178,17 @@ std::vector<std::pair<unsigned, int64_t>> TileSearch::cacheTiles(const Assignmen
   auto Multiple = [](int64_t Size, int64_t Of) { return std::max(Of, Size / Of * Of); };
   std::vector<std::pair<unsigned, int64_t>> Tiles;
   if (B == Blocks::Panels) {
-    // One panel of each operand fills most of L1, the block of rows half of L2, and the block of
-    // columns a buffer. After Goto and van de Geijn.
-    int64_t Width = S.Vectors * Lanes, Length = std::min<int64_t>(Core.L1Bytes / 16 / Bytes, 384);
-    Length = Multiple(Length, 4);
+    // One panel of rows fills half of L1, a block of columns much of L2, and the block of rows a
+    // buffer, after Goto and van de Geijn. Successive tiles then lie side by side in the result.
+    int64_t Width = S.Vectors * Lanes;
+    int64_t Length = Multiple(std::min<int64_t>(Core.L1Bytes / 12 / Bytes, 384), 32);
     int64_t Filled =
         int64_t(std::min(double(Length), Limits[A.Stream])) * std::max<int64_t>(Bytes, 4);
     Tiles = {
-        {A.Lanes,
-         Multiple(std::min<int64_t>(Context.Opts.CopyMaxBytes, 8 * Core.L2Bytes) / Filled, Width)},
+        {A.Jammed,
+         Multiple(std::min<int64_t>(Context.Opts.CopyMaxBytes, 8 * Core.L2Bytes) / Filled, S.Rows)},
         {A.Stream, Length},
-        {A.Jammed, Multiple(Core.L2Bytes * 3 / 8 / Filled, S.Rows)}};
+        {A.Lanes, Multiple(Core.L2Bytes / 2 / Filled, Width)}};
   } else if (B == Blocks::Squares) {
     int64_t Side = std::max<int64_t>(8, Core.L1Bytes / 64 / Bytes);
     for (unsigned D = Depth; D < First.depth(); ++D)
@@ -216,11 +216,7 @@ bool TileSearch::arrangeLoops(Plan &P, const Assignment &A, const Shape &S, Bloc
         Outer, [&](unsigned X, unsigned Y) { return strideRank(First, X) > strideRank(First, Y); });
 
   SmallVector<unsigned> Inner;
-  for (unsigned D : {A.Lanes, A.Jammed})
-    if (isAcross(D, A))
-      Inner.push_back(D);
-  if (B != Blocks::Panels)
-    std::reverse(Inner.begin(), Inner.end());
+  for (unsigned D : {A.Jammed, A.Lanes}) if (isAcross(D, A)) Inner.push_back(D);
   append_range(Inner, Sums);
   Inner.push_back(A.Stream);
 
