@@ -27,6 +27,7 @@ add_library(Weft MODULE
   CodeGen/Team.cpp
   CodeGen/ThreadCount.cpp
   CodeGen/ThreadMemory.cpp
+  CodeGen/TileBounds.cpp
   CodeGen/TileLoops.cpp
   CodeGen/TileOps.cpp
   CodeGen/TilePrefetch.cpp
@@ -53,6 +54,7 @@ add_library(Weft MODULE
   Model/Conditions.cpp
   Model/Delinearize.cpp
   Model/Expr.cpp
+  Model/Fold.cpp
   Model/Instructions.cpp
   Model/Integers.cpp
   Model/Nest.cpp

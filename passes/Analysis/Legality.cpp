@@ -101,6 +101,11 @@ std::vector<Link> linksWithin(Pieces Text, unsigned Depth, const Dependences &De
   return Links;
 }
 
+static bool staysAlongStream(const Piece &P) {
+  std::optional<Frame> F = Frame::of(P);
+  return F && subscriptStep(*P.Source->Write, F->Steps[P.streamDepth()]) == Point{};
+}
+
 static bool isBroken(Pieces Text, Link L, unsigned Depth) {
   unsigned First = std::min(L.From, L.To), Last = std::max(L.From, L.To);
   unsigned Common = sharedDepth(Text.slice(First, Last - First + 1));
@@ -110,6 +115,10 @@ static bool isBroken(Pieces Text, Link L, unsigned Depth) {
     // Edges run the lanes one by one, so the order must hold that way too.
     if (Loop.Kind == Role::Lanes && L.From != L.To)
       return L.From > L.To || !isEmpty(pairsAtDistance(Text, L, Depth, std::nullopt, -1));
+    // A register tile keeps a partial result in each lane, or else cannot be built.
+    if (Loop.Kind == Role::Lanes && MayReorder && followsStream(Text[L.From], Loop) &&
+        staysAlongStream(Text[L.From]))
+      return false;
     if (Loop.Kind == Role::Lanes && L.Source->Kind != DependenceKind::Anti)
       return !isEmpty(L.Pairs);
     if (isPlainlyZero(Text, L, Depth))

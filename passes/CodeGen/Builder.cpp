@@ -82,6 +82,13 @@ Value *Builder::apply(const Expr &E, ArrayRef<Value *> Operands) {
   return Insert(New);
 }
 
+Value *Builder::combine(const Fold &Kind, Value *Old, Value *New) {
+  if (Kind.isOrdered())
+    return CreateSelect(CreateFCmp(Kind.Comparison, New, Old), New, Old);
+  return Kind.Opcode ? CreateBinOp(Instruction::BinaryOps(Kind.Opcode), Old, New)
+                     : CreateBinaryIntrinsic(Kind.Intrinsic, Old, New);
+}
+
 Value *Builder::symbol(SymbolId Id) {
   if (Value *Known = Symbols.lookup(Id))
     return Known;

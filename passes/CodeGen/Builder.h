@@ -2,7 +2,7 @@
 #ifndef WEFT_CODEGEN_BUILDER_H
 #define WEFT_CODEGEN_BUILDER_H
 
-#include "weft/Model/Nest.h"
+#include "weft/Model/Fold.h"
 #include "llvm/IR/IRBuilder.h"
 
 namespace weft {
@@ -35,6 +35,8 @@ public:
   llvm::Value *invariant(const Expr *E);
   /// The operation \p E on scalar or vector \p Operands.
   llvm::Value *apply(const Expr &E, llvm::ArrayRef<llvm::Value *> Operands);
+
+  llvm::Value *combine(const Fold &Kind, llvm::Value *Old, llvm::Value *New);
 
   /// Symbols past the nest's own hold the values of emitted loops.
   SymbolId extraSymbol(unsigned Index) const { return N.Symbols.size() + Index; }

@@ -1,4 +1,5 @@
 #include "Loops.h"
+#include "TileEmitter.h"
 
 using namespace llvm;
 
@@ -89,8 +90,9 @@ void LoopEmitter::emitLoop(Pieces Text, unsigned Depth, const isl::set &Known) {
     return emitShared(Text, Known);
   if (!isTogether() && isPlain(Text, Depth))
     return emitPlain(Text, Depth, Known, /*IsFinal=*/false);
-  if (Text.front().Levels[Depth].Kind == Role::Stream)
-    return emitTile(Text, Known);
+  if (Text.front().Levels[Depth].Kind == Role::Stream ||
+      (!isTogether() && TileEmitter::areRounds(N, Text, Depth)))
+    return emitTile(Text, Depth, Known);
   std::optional<Entry> Loop = enter(Text, Depth, Known);
   if (!Loop)
     return;

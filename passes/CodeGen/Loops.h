@@ -66,7 +66,7 @@ private:
   void emitWavefront(Pieces Text, const isl::set &Known);
 
   // TileLoops.cpp
-  void emitTile(Pieces Text, const isl::set &Known);
+  void emitTile(Pieces Text, unsigned Depth, const isl::set &Known);
 
   Builder &B;
   const Nest &N;

@@ -50,13 +50,6 @@ static Value *threadsAcross(Builder &B, Value *Threads, Value *Rows, Value *Colu
   return B.CreateLoad(B.getInt64Ty(), Best);
 }
 
-static Value *combine(Builder &B, const Fold &Kind, Value *Old, Value *New) {
-  if (Kind.isOrdered())
-    return B.CreateSelect(B.CreateFCmp(Kind.Comparison, New, Old), New, Old);
-  return Kind.Opcode ? B.CreateBinOp(Instruction::BinaryOps(Kind.Opcode), Old, New)
-                     : B.CreateBinaryIntrinsic(Kind.Intrinsic, Old, New);
-}
-
 /// The first thread folds in the partial results, in the order of the threads.
 void LoopEmitter::emitMerge(Pieces Text, const Array &Reduced, const isl::set &Known) {
   const Statement &S = *writerOf(Text, Reduced).Source;
@@ -77,7 +70,7 @@ void LoopEmitter::emitMerge(Pieces Text, const Array &Reduced, const isl::set &K
              [&] {
                Value *Address = Cells.address({&Reduced}, Subscripts);
                Value *Old = B.CreateAlignedLoad(T, Address, Alignment);
-               B.CreateAlignedStore(combine(B, Kind, Old, Partial), Address, Alignment);
+               B.CreateAlignedStore(B.combine(Kind, Old, Partial), Address, Alignment);
              });
   });
 }

@@ -1,4 +1,5 @@
-// Emits one register tile: TileLoops.cpp has its loops and edges, and TileOps.cpp its body.
+// Emits one register tile: TileBounds.cpp finds where it runs, TileLoops.cpp has its loops and
+// edges, and TileOps.cpp its body.
 //
 // The stream's steady range is where every point of the tile runs. Before and after it, scalar
 // loops do what is left. A tile that the domain cuts across runs under masks, or unjammed.
@@ -12,21 +13,46 @@ namespace weft {
 
 class TileEmitter {
 public:
-  TileEmitter(LoopEmitter &Loops, Pieces Text, const isl::set &Known)
+  /// A loop around the stream, across which the accumulators stay in registers.
+  struct Round {
+    SymbolId Counter;
+    Range Values;
+  };
+
+  TileEmitter(LoopEmitter &Loops, Pieces Text, const isl::set &Known, llvm::ArrayRef<Round> Rounds)
       : Loops(Loops), B(Loops.B), N(Loops.N), Cells(Loops.Cells), Text(Text), Known(Known),
-        Stream(Text.front().streamDepth()) {}
+        Rounds(Rounds), Stream(Text.front().streamDepth()) {}
   void run();
+  /// Whether the loops of \p Text from \p Depth up to its stream can be rounds.
+  static bool areRounds(const Nest &N, Pieces Text, unsigned Depth);
 
 private:
-  // TileLoops.cpp
+  /// The constraints of one convex part of the domain, with and without the stream in them.
+  struct Part {
+    std::set<Poly> Along, Edges;
+  };
+
+  // TileBounds.cpp
   bool findBounds();
+  Part sorted(const Constraints &Bounds) const;
   /// \p Bound at the point of the tile where it is least.
   Poly atWorstPoint(Poly Bound) const;
-  void emitEdge(llvm::Value *Limit, bool IsBefore);
-  void emitSteady(const RegisterTile &Body, Range Steps, bool IsMasked);
+  llvm::Value *isFull(const Part &P);
+  Range steadyRange(const Part &P);
+  /// Whether some points of the tile start before the others, or with \p Side -1, end after them.
+  bool isRagged(int Side) const;
   llvm::Value *findActivePoint();
-  size_t countLaneLoads(const RegisterTile &Body) const;
   llvm::Value *areRowsSpread(const RegisterTile &Body);
+
+  // TileLoops.cpp
+  void inRounds(Emit Body, size_t Index = 0);
+  /// The iterations from \p From up to, and not including, \p To. Null means no bound.
+  void emitEdge(llvm::Value *From, llvm::Value *To);
+  void emitStream(const RegisterTile &Body, const RegisterTile *Partial, llvm::Value *IsFull,
+                  Range Steady, Range Owned);
+  void emitTwoParts(const RegisterTile &Body);
+  void emitSteady(const RegisterTile &Body, Range Steps, bool IsMasked);
+  size_t countLaneLoads(const RegisterTile &Body) const;
 
   // TileOps.cpp
   void prepare(const RegisterTile &Body, llvm::Value *Start, bool IsMasked);
@@ -37,6 +63,7 @@ private:
   llvm::Value *emitShuffle(const TileOp &Op);
   llvm::Value *emitLoad(const TileOp &Op);
   llvm::Value *emitFirstValue(const TileOp &Carried);
+  void emitFold(const TileOp &Op);
   void emitStore(const TileOp &Op);
   void emitBlock(const TileOp &Op);
   Values countersOf(unsigned Piece, llvm::Value *StreamValue);
@@ -57,13 +84,15 @@ private:
   Memory &Cells;
   Pieces Text;
   isl::set Known;
+  llvm::ArrayRef<Round> Rounds;
   unsigned Stream;
   /// The depths of the loops across the stream. In the bounds, symbol 0 is the stream's value and
   /// symbol 1 + i is the offset along Across[i].
   llvm::SmallVector<unsigned, 4> Across;
   /// The first value of each of them in this tile.
   std::vector<Poly> Origins;
-  std::set<Poly> StreamBounds, EdgeBounds;
+  /// Two where a condition such as `j != i` leaves a gap.
+  llvm::SmallVector<Part, 2> Parts;
   bool HaveSameStreamBounds = true, HaveSameEdges = true;
 
   /// The body being emitted.

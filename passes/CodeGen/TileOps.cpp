@@ -49,7 +49,7 @@ void TileEmitter::prepare(const RegisterTile &Body, Value *Start, bool IsMasked)
   for (const Instance &I :
        ArrayRef(Body.Instances).take_front(Masked ? Body.Instances.size() : 0)) {
     Value *Mask = B.splat(B.getTrue(), I.Lanes);
-    for (const Poly &Bound : EdgeBounds) {
+    for (const Poly &Bound : Parts.front().Edges) {
       Poly AtFirstLane = Bound;
       for (auto [Index, Depth] : enumerate(Across))
         AtFirstLane = AtFirstLane.substitute(Index + 1, I.At[Depth - Stream - 1]);
@@ -193,6 +193,8 @@ Value *TileEmitter::emitLoad(const TileOp &Op) {
 
 /// The lanes that nothing reads may lie outside the array, so they are not loaded.
 Value *TileEmitter::emitFirstValue(const TileOp &Carried) {
+  if (const Family &F = Tile->Families[Carried.Family]; F.IsFolded)
+    return B.splat(foldOf(*Text[F.Piece].Source)->Identity, Carried.Lanes);
   if (Carried.Picks.size() == Carried.Lanes)
     return emitLoad(Carried);
   return fromLanes(B, Carried, [&](unsigned Lane) -> Value * {
@@ -203,8 +205,30 @@ Value *TileEmitter::emitFirstValue(const TileOp &Carried) {
   });
 }
 
+/// Folds the partial results into their cell.
+void TileEmitter::emitFold(const TileOp &Op) {
+  const Family &F = Tile->Families[Op.Family];
+  Fold Kind = *foldOf(*Text[F.Piece].Source);
+  Align Alignment = Cells.alignmentOf(F.Where, *Op.Memory);
+  Value *Address = addressOf(Op, Op.Offset), *Partial = Results[Op.Inputs[0]];
+  unsigned Lanes = Op.Lanes;
+  for (; Lanes % 2 == 0 && Lanes > 2; Lanes /= 2) {
+    Value *Low = B.CreateShuffleVector(Partial, createSequentialMask(0, Lanes / 2, 0));
+    Partial = B.combine(
+        Kind, Low, B.CreateShuffleVector(Partial, createSequentialMask(Lanes / 2, Lanes / 2, 0)));
+  }
+  LoadInst *Old = B.CreateAlignedLoad(Op.Type, Address, Alignment);
+  Cells.annotate(Old, F.Where, Op.Memory);
+  Value *Total = Old;
+  for (unsigned Lane = 0; Lane < Lanes; ++Lane)
+    Total = B.combine(Kind, Total, laneOf(B, Partial, Lane));
+  Cells.annotate(B.CreateAlignedStore(Total, Address, Alignment), F.Where, Op.Memory);
+}
+
 void TileEmitter::emitStore(const TileOp &Op) {
   const Family &F = Tile->Families[Op.Family];
+  if (F.IsFolded)
+    return emitFold(Op);
   Align Alignment = Cells.alignmentOf(F.Where, *Op.Memory);
   Value *Stored = Results[Op.Inputs[0]], *Edge = edgeMask(Op), *Mask = bothMasks(Edge, Op);
   auto HasRow = [&](Value *Lanes) {

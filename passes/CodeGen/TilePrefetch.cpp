@@ -10,9 +10,10 @@ namespace weft {
 /// A blocked stream is long enough to hide that.
 void TileEmitter::prefetchNextTile() {
   const Piece &P = Text.front();
-  if (Stream == 0 || none_of(P.Copies, [](const auto &C) { return C->Panel.has_value(); }))
+  if (Stream == Rounds.size() ||
+      none_of(P.Copies, [](const auto &C) { return C->Panel.has_value(); }))
     return;
-  const Level &Outer = P.Levels[Stream - 1];
+  const Level &Outer = P.Levels[Stream - Rounds.size() - 1];
   const auto *Along = find_if(Across, [&](unsigned D) { return P.Levels[D].Value == Outer.Value; });
   if (Along == Across.end())
     return;

@@ -6,6 +6,8 @@ namespace weft {
 
 /// A larger body gains nothing more, and LLVM's back end takes seconds over it.
 constexpr int64_t MaxOpsPerRegister = 20;
+/// Starting the stream again, with the accumulators still in registers.
+constexpr double RoundCycles = 4;
 
 /// A statement that runs alone, in a loop's edge or between loops.
 static double scalarCycles(const Statement &S, const Machine &Core) {
@@ -69,8 +71,10 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
     Rest = Iterations;
   double Edges = Tile->isIdempotent() && Iterations >= Width ? (Rest > 0) * Price.Body
                                                              : Rest * Points * Scalar;
-  double PerRun =
-      Price.Entry + (Iterations - Rest) / Width * Price.Body + Edges + 2 * Skew * Points * Scalar;
+  double Rounds =
+      Window(P, F, Assumed, Tile->StreamDepth - Tile->countRounds(P)).instances() / Run.instances();
+  double PerRun = (Rounds > 1 ? RoundCycles : 0) + Price.Entry / Rounds +
+                  (Iterations - Rest) / Width * Price.Body + Edges + 2 * Skew * Points * Scalar;
   double PerPoint = PerRun / (Iterations * Points);
   // Without the jam, only lanes along the stream are left.
   double Unjammed = P.Levels.back().Kind == Role::Lanes && !followsStream(P, P.Levels.back())
@@ -91,9 +95,11 @@ static bool isEasilyVectorized(const Nest &N, Pieces Text, const RegisterTile &T
     if (!Op.Memory)
       return true;
     const Family &F = Tile.Families[Op.Family];
-    if (Op.Kind == TileOp::Carried)
-      return F.StreamStep == Point{} &&
-             Text[Tile.Instances[Op.Users.front()].Piece].Source->Reduction != nullptr;
+    if (Op.Kind == TileOp::Carried) {
+      const Expr *Update = Text[Tile.Instances[Op.Users.front()].Piece].Source->Reduction;
+      return F.StreamStep == Point{} && Update && Update->Kind == Expr::Op &&
+             (Update->Type->isIntegerTy() || Update->instruction().hasAllowReassoc());
+    }
     std::optional<int64_t> Step = F.Where.distance(N, F.StreamStep);
     return Op.Memory->isAffine() && Step && std::abs(*Step) <= 4 &&
            (*Step != 0 || Op.Kind == TileOp::Load) &&

@@ -4,7 +4,7 @@ using namespace llvm;
 
 namespace weft {
 
-constexpr double TypicalCells = 8e6, TypicalWork = 2e9, TypicalTimeSteps = 64;
+constexpr double TypicalCells = 8e6, TypicalWork = 2e9, TypicalTimeSteps = 64, TypicalFilter = 6;
 
 /// Loops that walk one dimension of one array are equally long.
 static void shareExtents(const Nest &N, Sizes &Result) {
@@ -22,10 +22,35 @@ static void shareExtents(const Nest &N, Sizes &Result) {
         Result[Loop] = std::min(Result[Loop], Own[Other]);
 }
 
+/// The loops of a filter that slides over two or more dimensions, as p and q in a[i + p][j + q].
+static SmallSetVector<const NestLoop *, 4> findFilterLoops(const Nest &N) {
+  SmallSetVector<const NestLoop *, 4> All;
+  for (const Statement &S : N.Statements)
+    for (const Access *A : S.Reads) {
+      SmallSetVector<const NestLoop *, 4> Sliding;
+      for (const Subscript &Index : A->Subscripts) {
+        auto IsSummed = [&](unsigned D) {
+          return subscriptStep(*S.Write, Linear::counter(D).Coef) == Point{};
+        };
+        auto Used = to_vector(
+            make_filter_range(seq(S.depth()), [&](unsigned D) { return Index.Row.Coef[D] != 0; }));
+        if (Used.size() == 2 && !IsSummed(Used[0]) && IsSummed(Used[1]))
+          Sliding.insert(S.Loops[Used[1]]);
+      }
+      if (Sliding.size() > 1)
+        All.insert(Sliding.begin(), Sliding.end());
+    }
+  return All;
+}
+
 Sizes typicalSizes(const Nest &N) {
+  SmallSetVector<const NestLoop *, 4> Filters = findFilterLoops(N);
   Sizes Result(N.Loops.size(), TypicalCells);
   std::vector<bool> MovesThroughData(N.Loops.size());
   for (const Statement &S : N.Statements) {
+    auto Known = [&](unsigned D) {
+      return S.Extents[D] ? double(S.Extents[D]) : Filters.contains(S.Loops[D]) ? TypicalFilter : 0;
+    };
     SmallSetVector<unsigned, MaxDepth> Spatial;
     double Work = TypicalWork;
     for (const Access *A : S.accesses()) {
@@ -37,18 +62,18 @@ Sizes typicalSizes(const Nest &N) {
       for (unsigned D = 0; D < S.depth(); ++D) {
         if (A->isAffine() && subscriptStep(*A, Linear::counter(D).Coef) == Point{})
           continue;
-        if (S.Extents[D])
-          Cells /= double(S.Extents[D]);
+        if (Known(D) > 0)
+          Cells /= Known(D);
         else
           Moving.push_back(D);
-        if (Spatial.insert(D) && S.Extents[D])
-          Work /= double(S.Extents[D]);
+        if (Spatial.insert(D) && Known(D) > 0)
+          Work /= Known(D);
       }
       double Rank = std::min<double>(Moving.size(), A->isAffine() ? A->Target->rank() : MaxDepth);
       for (unsigned D : Moving)
         Result[S.Loops[D]->Id] = std::min(Result[S.Loops[D]->Id], std::pow(Cells, 1 / Rank));
     }
-    Spatial.remove_if([&](unsigned D) { return S.Extents[D] != 0; });
+    Spatial.remove_if([&](unsigned D) { return Known(D) > 0; });
     for (unsigned D : Spatial) {
       unsigned Id = S.Loops[D]->Id;
       // A boundary value that changes with time does not make the time loop a loop over data.
@@ -62,6 +87,8 @@ Sizes typicalSizes(const Nest &N) {
   shareExtents(N, Result);
   for (auto [Id, Size] : enumerate(Result))
     Size = MovesThroughData[Id] ? std::max(32.0, std::floor(Size)) : TypicalTimeSteps;
+  for (const NestLoop *L : Filters)
+    Result[L->Id] = TypicalFilter;
   return Result;
 }
 

@@ -5,6 +5,7 @@
 // That needs no buffer when the loops around it are reordered. It is safe when the cell is
 // written at the end in any case, and nothing else touches it while the scalar is alive.
 #include "Stages.h"
+#include "weft/Model/Fold.h"
 
 using namespace llvm;
 
@@ -71,39 +72,6 @@ static void moveInto(Nest &N, const Array &Variable, Access Cell) {
 
 static bool isCopyToItself(const Statement &S) {
   return S.Value->Kind == Expr::Load && S.Value->Read->namesSameCell(*S.Write) && !S.Predicate;
-}
-
-static const Expr *findReduction(const Statement &S) {
-  if (S.Value->Kind != Expr::Op || !S.Write->isAffine() ||
-      count_if(S.Reads, [&](const Access *A) { return A->namesSameCell(*S.Write); }) != 1)
-    return nullptr;
-  const Instruction &I = S.Value->instruction();
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  bool IsFused = Call && Call->getIntrinsicID() == Intrinsic::fmuladd && I.hasAllowReassoc();
-  bool IsDifference = I.getOpcode() == Instruction::Sub;
-  if (!IsFused && !IsDifference && !isa<MinMaxIntrinsic>(I) &&
-      !(I.isAssociative() && I.isCommutative()))
-    return nullptr;
-  // The old value must be an operand of that operation, and of nothing else. It may lie at the
-  // end of a chain of minima or maxima.
-  DenseMap<const Expr *, unsigned> Uses;
-  ++Uses[S.Predicate];
-  forEachNode(S.roots(), [&](const Expr &E) {
-    ++Uses[E.Guard];
-    for (const Expr *Operand : E.Operands)
-      ++Uses[Operand];
-  });
-  auto IsOld = [&](const Expr *E) { return E->Read && E->Read->namesSameCell(*S.Write); };
-  if (count_if(Uses, [&](const auto &Entry) { return Entry.first && IsOld(Entry.first); }) != 1)
-    return nullptr;
-  SmallVector<const Expr *> Work(
-      ArrayRef(S.Value->Operands).slice(IsFused ? 2 : 0, IsFused || IsDifference ? 1 : 2));
-  while (!Work.empty())
-    if (const Expr *E = Work.pop_back_val(); Uses[E] == 1 && IsOld(E))
-      return S.Value;
-    else if (Uses[E] == 1 && areSameExtremum(E, S.Value))
-      append_range(Work, ArrayRef(E->Operands).take_front(2));
-  return nullptr;
 }
 
 static void finish(Nest &N, Statement &S) {

@@ -1,4 +1,5 @@
 // Sorts the accesses of a register tile into families.
+#include "weft/Model/Fold.h"
 #include "weft/Plan/RegisterTile.h"
 
 using namespace llvm;
@@ -52,6 +53,21 @@ static bool isUniform(const Piece &P, const Frame &F, const Expr *Condition) {
   return Uniform;
 }
 
+static bool isFolded(const Family &F, Pieces Text) {
+  const Piece &P = Text[F.Piece];
+  if (!F.IsCached || F.IsTemporary || F.StreamStep != Point{} ||
+      P.Levels.back().Kind != Role::Lanes || !followsStream(P, P.Levels.back()) ||
+      !P.Source->Reduction || !foldOf(*P.Source) || !P.Source->Write->namesSameCell(*F.Leader) ||
+      F.Where.Target->rank() >= MaxDepth)
+    return false;
+  // Nothing else may see the cell while it is incomplete.
+  return all_of(Text, [&](const Piece &Other) {
+    return all_of(Other.Source->accesses(), [&](const Access *A) {
+      return A->Target != F.Where.Target || (&Other == &P && A->namesSameCell(*F.Leader));
+    });
+  });
+}
+
 std::optional<RegisterTile> findFamilies(const Nest &N, Pieces Text) {
   RegisterTile Tile;
   unsigned Stream = Tile.StreamDepth = Text.front().streamDepth();
@@ -101,6 +117,8 @@ std::optional<RegisterTile> findFamilies(const Nest &N, Pieces Text) {
     F.IsCached =
         F.IsTemporary || !Uncached.contains(F.Where.Target) ||
         none_of(Text, [&](const Piece &P) { return P.Source->Write->Target == F.Where.Target; });
+  for (Family &F : Tile.Families)
+    F.IsFolded = isFolded(F, Text);
   return Tile;
 }
 
@@ -112,6 +130,33 @@ bool RegisterTile::isIdempotent() const {
              return F.IsWritten && F.Where == Families[Op.Family].Where;
            });
   });
+}
+
+unsigned RegisterTile::countRounds(const Piece &P) const {
+  SmallSetVector<const Family *, 2> Kept;
+  for (const TileOp &Op : Ops) {
+    if (!Op.IsLive || !(Op.Kind == TileOp::Carried || (Op.Kind == TileOp::Store && Op.IsInvariant)))
+      continue;
+    const Family &F = Families[Op.Family];
+    bool IsSum = Op.Kind == TileOp::Carried || any_of(Ops, [&](const TileOp &Old) {
+                   return Old.IsLive && Old.Kind == TileOp::Carried && Old.Next == Op.Inputs[0];
+                 });
+    if (!IsSum || F.StreamStep != Point{} ||
+        count_if(Families, [&](const Family &X) { return X.Where.Target == F.Where.Target; }) > 1)
+      return 0;
+    Kept.insert(&F);
+  }
+  if (Kept.empty() || Window > 1 || Premise)
+    return 0;
+  unsigned Depth = StreamDepth;
+  auto IsRound = [&](unsigned D) {
+    return !P.Levels[D].isTile() && P.Levels[D].Threads == Sharing::None &&
+           none_of(P.Copies, [&](const auto &C) { return C->Depth > D; }) &&
+           all_of(Kept, [&](const Family *F) { return F->Steps[D] == Point{}; });
+  };
+  while (Depth > 0 && IsRound(Depth - 1))
+    --Depth;
+  return StreamDepth - Depth;
 }
 
 size_t RegisterTile::countRows() const {

@@ -20,7 +20,11 @@ private:
 
   void addInstances(unsigned Depth, Instance Partial);
   Cell cellOf(const Access &A, const Instance &I);
-  unsigned lanesOf(const Family &F) const { return F.LaneStep == Point{} ? 1 : current().Lanes; }
+  /// Partial results are told apart as cells along a dimension that their array lacks.
+  static Point laneStepOf(const Family &F) {
+    return F.IsFolded ? Linear::counter(MaxDepth - 1).Coef : F.LaneStep;
+  }
+  unsigned lanesOf(const Family &F) const { return laneStepOf(F) == Point{} ? 1 : current().Lanes; }
   const Instance &current() const { return Tile.Instances[Current]; }
   bool isTransposable(const Family &F, unsigned Lanes) const;
 
@@ -88,7 +92,10 @@ TileBuilder::Cell TileBuilder::cellOf(const Access &A, const Instance &I) {
   auto [Entry, IsNew] = Origins.try_emplace({I.Piece, &A});
   if (IsNew)
     Entry->second = familyOf(Tile, Text, I.Piece, A);
-  return {Entry->second.first, moved(Entry->second.second, subscriptStep(A, I.Counters), 1)};
+  auto [Id, Origin] = Entry->second;
+  if (Tile.Families[Id].IsFolded)
+    Origin = moved(Origin, laneStepOf(Tile.Families[Id]), I.StreamAt);
+  return {Id, moved(Origin, subscriptStep(A, I.Counters), 1)};
 }
 
 bool TileBuilder::isTransposable(const Family &F, unsigned Lanes) const {
@@ -200,7 +207,7 @@ std::optional<TileBuilder::Lane> TileBuilder::findInRegister(const Cell &C, cons
   if (CarriedOf[Index] == NoOp) {
     Point Offset = cellOf(*Text[I.Piece].Source->Write, I).second;
     CarriedOf[Index] = add({.Kind = TileOp::Carried,
-                            .Lanes = F.LaneStep == Point{} ? 1 : I.Lanes,
+                            .Lanes = laneStepOf(F) == Point{} ? 1 : I.Lanes,
                             .Type = A.Type,
                             .Memory = Text[I.Piece].Source->Write,
                             .Family = C.first,
@@ -239,7 +246,7 @@ OpId TileBuilder::load(const Expr &Read, Type *Type) {
 
   SmallVector<std::optional<Lane>, 16> Found;
   for (unsigned I = 0; I < Load.Lanes; ++I)
-    Found.push_back(findInRegister({Id, moved(Offset, F.LaneStep, I)}, A));
+    Found.push_back(findInRegister({Id, moved(Offset, laneStepOf(F), I)}, A));
   size_t Missing = count(Found, std::nullopt);
   if (Missing == Load.Lanes && !F.IsTemporary)
     return loadFromMemory(std::move(Load));
@@ -301,7 +308,7 @@ void TileBuilder::store() {
                .Inputs = {widened(Store.Guard, Store.Lanes), Store.Inputs[0], Old->second.first}});
     }
   for (unsigned I = 0; I < Store.Lanes && F.IsCached; ++I)
-    Stored[{Id, moved(Offset, F.LaneStep, I)}] = {Store.Inputs[0], I};
+    Stored[{Id, moved(Offset, laneStepOf(F), I)}] = {Store.Inputs[0], I};
   StoreOf.push_back(add(std::move(Store)));
 }
 
@@ -384,10 +391,10 @@ bool TileBuilder::run() {
     auto [Id, Offset] = cellOf(*Text[I.Piece].Source->Write, I);
     const Family &F = Tile.Families[Id];
     // All lanes may name one cell with no dependence, if only one of them ever runs.
-    if (F.IsCached && I.Lanes > 1 && F.LaneStep == Point{})
+    if ((F.IsCached || Text[I.Piece].Source->Reduction) && I.Lanes > 1 && laneStepOf(F) == Point{})
       return false;
     for (unsigned Pick = 0; Pick < I.Lanes && F.IsCached; ++Pick)
-      LastWriter[{Id, moved(Offset, F.LaneStep, Pick)}] = {Index, Pick};
+      LastWriter[{Id, moved(Offset, laneStepOf(F), Pick)}] = {Index, Pick};
   }
   for (Current = 0; Current < Tile.Instances.size(); ++Current) {
     Values.clear();

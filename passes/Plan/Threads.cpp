@@ -73,60 +73,6 @@ double fillOfBox(const Statement &S) {
   return Slants == 0 ? 1 : Slants == 1 ? 1 / 2.0 : 1 / 6.0;
 }
 
-/// Recognizes `if (y > x) x = y` on floating point, as a select or as a conditional store. It
-/// skips a NaN in y and keeps one in x, however the updates are grouped.
-static std::optional<Fold> extremumOf(const Statement &S) {
-  auto IsOld = [&](const Expr *E) { return E->Read && E->Read->namesSameCell(*S.Write); };
-  const Expr *Test = S.Predicate, *New = S.Value;
-  bool IsInverted = false;
-  if (New->Kind == Expr::Select && !Test) {
-    IsInverted = IsOld(New->Operands[1]);
-    if (!IsOld(New->Operands[2 - IsInverted]))
-      return std::nullopt;
-    Test = New->Operands[0];
-    New = New->Operands[1 + IsInverted];
-  }
-  const auto *Compare = Test && Test->Kind == Expr::Op ? dyn_cast<FCmpInst>(Test->Source) : nullptr;
-  if (!Compare)
-    return std::nullopt;
-  bool IsSwapped = IsOld(Test->Operands[0]), UsesOld = false;
-  forEachNode(New, [&](const Expr &E) { UsesOld |= IsOld(&E); });
-  if (UsesOld || Test->Operands[IsSwapped] != New || !IsOld(Test->Operands[!IsSwapped]))
-    return std::nullopt;
-  CmpInst::Predicate Takes = IsSwapped ? Compare->getSwappedPredicate() : Compare->getPredicate();
-  Takes = IsInverted ? CmpInst::getInversePredicate(Takes) : Takes;
-  if (Compare->hasNoNaNs())
-    Takes = FCmpInst::getOrderedPredicate(Takes);
-  bool IsMaximum = Takes == CmpInst::FCMP_OGT || Takes == CmpInst::FCMP_OGE;
-  if (!IsMaximum && Takes != CmpInst::FCMP_OLT && Takes != CmpInst::FCMP_OLE)
-    return std::nullopt;
-  const fltSemantics &Format = New->Type->getFltSemantics();
-  APFloat Extreme = Compare->hasNoInfs() ? APFloat::getLargest(Format, IsMaximum)
-                                         : APFloat::getInf(Format, IsMaximum);
-  return Fold{.Comparison = Takes, .Identity = ConstantFP::get(New->Type, Extreme)};
-}
-
-std::optional<Fold> foldOf(const Statement &S) {
-  Type *T = S.Write->Type;
-  if (!S.Write->isAffine() || !(T->isIntegerTy() || T->isIEEELikeFPTy()))
-    return std::nullopt;
-  if (!S.Reduction)
-    return extremumOf(S);
-  Fold Result;
-  const Instruction &I = S.Reduction->instruction();
-  const auto *Call = dyn_cast<IntrinsicInst>(&I);
-  if (Call && Call->getIntrinsicID() != Intrinsic::fmuladd) {
-    Result.Intrinsic = Call->getIntrinsicID();
-    Result.Identity = ConstantExpr::getIntrinsicIdentity(Result.Intrinsic, T);
-  } else {
-    Result.Opcode = Call                                ? unsigned(Instruction::FAdd)
-                    : I.getOpcode() == Instruction::Sub ? unsigned(Instruction::Add)
-                                                        : I.getOpcode();
-    Result.Identity = ConstantExpr::getBinOpIdentity(Result.Opcode, T);
-  }
-  return Result.Identity ? std::optional(Result) : std::nullopt;
-}
-
 const Piece &writerOf(Pieces Text, const Array &A) {
   return *find_if(Text, [&](const Piece &P) { return P.Source->Write->Target == &A; });
 }

@@ -163,6 +163,27 @@ Choice Search::tryRows(const Plan &P, unsigned Depth) {
   return priced(improveSequence(ByRows, Depth + 1).Candidate, Depth);
 }
 
+/// Where two loops move the written cell alike, as in `c[i + j] += ...`, skews the inner one by the
+/// outer, which then stays on one cell and can sum it in a register.
+Choice Search::tryGathering(const Plan &P, unsigned Depth) {
+  const Piece &X = P.Text.front();
+  std::optional<Frame> F = Frame::of(X);
+  if (P.Text.size() > 1 || !F || !X.Source->Write->isAffine())
+    return {};
+  auto StepOf = [&](unsigned D) { return subscriptStep(*X.Source->Write, F->Steps[D]); };
+  Plan Skewed = P;
+  for (unsigned Outer = Depth; Outer < X.depth(); ++Outer)
+    for (unsigned Inner = Outer + 1; Inner < X.depth() && StepOf(Outer) != Point{}; ++Inner)
+      if (StepOf(Outer) == StepOf(Inner) &&
+          !attempt(Skewed, {StepKind::Skew, namesOf(X, Inner), {1}, X.Levels[Outer].name()}))
+        return {};
+  if (Skewed.Steps.size() == P.Steps.size())
+    return {};
+  return tryRegisterTiles(
+      Skewed, Depth,
+      findBandFacts(Skewed.Text, Depth, linksWithin(Skewed.Text, Depth, Context.Deps)));
+}
+
 Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) {
   const Piece &Deepest = deepestOf(P.Text);
   unsigned Height = Deepest.depth() - Depth;

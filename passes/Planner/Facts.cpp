@@ -24,9 +24,12 @@ BandFacts findBandFacts(Pieces Text, unsigned Depth, ArrayRef<Link> Links) {
     for (unsigned D : Moving) {
       Link Alone = L;
       for (unsigned Other : Moving)
-        if (Other != D && !Facts[D].Recurs)
+        if (Other != D && !Facts[D].RecursInOrder)
           Alone.Pairs = pairsAtDistance(Text, Alone, Other, 0, 0);
-      Facts[D].Recurs = Facts[D].Recurs || !isEmpty(Alone.Pairs);
+      if (Facts[D].RecursInOrder || isEmpty(Alone.Pairs))
+        continue;
+      Facts[D].Recurs = true;
+      Facts[D].RecursInOrder = !L.Source->IsReduction;
     }
   }
   return Facts;

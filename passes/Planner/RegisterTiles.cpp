@@ -97,10 +97,12 @@ std::vector<TileSearch::Assignment> TileSearch::findAssignments() const {
             !(Accumulates || Along.SomeIsUnit || Stream + 1 == First.depth()))
           continue;
         if (Across != None &&
-            (Lanes == 1 || Limits[Across] < 2 || Moves[Across].WriteStays ||
-             (Across == Stream ? Recurs || !Along.SomeIsUnit
-                               : !Recurs && !(Along.SomeIsStrided && Moves[Across].SomeIsUnit) &&
-                                     !Along.SomeStays)))
+            (Lanes == 1 || Limits[Across] < 2 ||
+             (Across == Stream
+                  ? Facts[Stream].RecursInOrder || !Along.SomeIsUnit
+                  : Moves[Across].WriteStays ||
+                        (!Recurs && !(Along.SomeIsStrided && Moves[Across].SomeIsUnit) &&
+                         !Along.SomeStays))))
           continue;
         if (Jammed != None && (Limits[Jammed] < 2 || Moves[Jammed].AllStay ||
                                !(Moves[Jammed].SomeStays || Moves[Jammed].HasNeighbours ||
@@ -216,7 +218,9 @@ bool TileSearch::arrangeLoops(Plan &P, const Assignment &A, const Shape &S, Bloc
         Outer, [&](unsigned X, unsigned Y) { return strideRank(First, X) > strideRank(First, Y); });
 
   SmallVector<unsigned> Inner;
-  for (unsigned D : {A.Jammed, A.Lanes}) if (isAcross(D, A)) Inner.push_back(D);
+  for (unsigned D : {A.Jammed, A.Lanes})
+    if (isAcross(D, A))
+      Inner.push_back(D);
   append_range(Inner, Sums);
   Inner.push_back(A.Stream);
 

@@ -170,6 +170,7 @@ Choice Search::improveLoop(const Plan &P, unsigned Depth) {
 
   if (isOneBody(P.Text) && P.Text.front().depth() - Depth <= MaxDepth) {
     Best.keepBetter(tryRegisterTiles(P, Depth, findBandFacts(P.Text, Depth, Links)));
+    Best.keepBetter(tryGathering(P, Depth));
     if (IsOneCycle && !isMemoryBound(Best.Candidate, Depth) &&
         Costs.priceLoop(Best.Candidate.Text).Core * 3 < AsItIs.Core)
       return Best;

@@ -27,6 +27,8 @@ struct LoopFacts {
   bool Carries = false, RunsBackward = false;
   /// Some value flows along this loop alone, so it cannot be the lanes of a vector.
   bool Recurs = false;
+  /// And not only into a reduction, whose lanes can keep partial results.
+  bool RecursInOrder = false;
 };
 /// By depth.
 using BandFacts = std::vector<LoopFacts>;
@@ -82,6 +84,7 @@ private:
                       const BandFacts &Facts);
   Choice trySolverBlocks(const Plan &Band, unsigned Depth, const BandFacts &Facts);
   Choice tryRows(const Plan &P, unsigned Depth);
+  Choice tryGathering(const Plan &P, unsigned Depth);
   Choice trySinking(const Plan &Band, unsigned Depth, const BandFacts &Facts);
 
   // RegisterTiles.cpp

@@ -21,6 +21,8 @@ struct Family {
   llvm::SmallVector<Point, 8> Steps = {};
   Point LeaderOffset{}, StreamStep{}, LaneStep{};
   bool IsWritten = false, IsCached = true, IsTemporary = false;
+  /// It is one cell, of a reduction along the lanes: each lane keeps a partial result.
+  bool IsFolded = false;
 };
 
 /// One statement at one point of the tile, for one vector of lanes.
@@ -84,6 +86,8 @@ struct RegisterTile {
 
   /// Whether running some iterations a second time changes nothing.
   bool isIdempotent() const;
+  /// How many of the loops just outside the stream of \p P leave the accumulators where they are.
+  unsigned countRounds(const Piece &P) const;
   /// The separate rows of arrays and buffers that the body walks, where one access is one row.
   size_t countRows() const;
   /// Whether those would evict one another if they all fell into one set of the L1 cache.

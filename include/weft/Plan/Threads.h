@@ -6,6 +6,7 @@
 #ifndef WEFT_PLAN_THREADS_H
 #define WEFT_PLAN_THREADS_H
 
+#include "weft/Model/Fold.h"
 #include "weft/Plan/Plan.h"
 
 namespace weft {
@@ -37,22 +38,6 @@ llvm::SmallVector<Axis, 2> axesOf(Pieces Text);
 bool isUneven(Pieces Text, unsigned Depth);
 /// Roughly how much of the box around it the domain of \p S fills.
 double fillOfBox(const Statement &S);
-
-/// An update `x = x op y` that threads can do on partial results of their own.
-struct Fold {
-  /// One of these says what `op` is. A comparison means `y < x ? y : x` or the like.
-  /// \{
-  unsigned Opcode = 0;
-  llvm::Intrinsic::ID Intrinsic = llvm::Intrinsic::not_intrinsic;
-  llvm::CmpInst::Predicate Comparison = llvm::CmpInst::BAD_FCMP_PREDICATE;
-  /// \}
-  llvm::Constant *Identity = nullptr;
-
-  /// Of equal values, such as the two zeros, the order decides which one is kept.
-  bool isOrdered() const { return Comparison != llvm::CmpInst::BAD_FCMP_PREDICATE; }
-  bool operator==(const Fold &) const = default;
-};
-std::optional<Fold> foldOf(const Statement &S);
 
 /// The first of \p Text that writes \p A.
 const Piece &writerOf(Pieces Text, const Array &A);

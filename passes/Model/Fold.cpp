@@ -1,0 +1,118 @@
+#include "weft/Model/Fold.h"
+
+using namespace llvm;
+
+namespace weft {
+
+/// Recognizes `if (y > x) x = y` on floating point, as a select or as a conditional store. It
+/// skips a NaN in y and keeps one in x, however the updates are grouped.
+static std::optional<Fold> extremumOf(const Statement &S) {
+  auto IsOld = [&](const Expr *E) { return E->Read && E->Read->namesSameCell(*S.Write); };
+  const Expr *Test = S.Predicate, *New = S.Value;
+  bool IsInverted = false;
+  if (New->Kind == Expr::Select && !Test) {
+    IsInverted = IsOld(New->Operands[1]);
+    if (!IsOld(New->Operands[2 - IsInverted]))
+      return std::nullopt;
+    Test = New->Operands[0];
+    New = New->Operands[1 + IsInverted];
+  }
+  const auto *Compare = Test && Test->Kind == Expr::Op ? dyn_cast<FCmpInst>(Test->Source) : nullptr;
+  if (!Compare)
+    return std::nullopt;
+  bool IsSwapped = IsOld(Test->Operands[0]), UsesOld = false;
+  forEachNode(New, [&](const Expr &E) { UsesOld |= IsOld(&E); });
+  if (UsesOld || Test->Operands[IsSwapped] != New || !IsOld(Test->Operands[!IsSwapped]))
+    return std::nullopt;
+  CmpInst::Predicate Takes = IsSwapped ? Compare->getSwappedPredicate() : Compare->getPredicate();
+  Takes = IsInverted ? CmpInst::getInversePredicate(Takes) : Takes;
+  if (Compare->hasNoNaNs())
+    Takes = FCmpInst::getOrderedPredicate(Takes);
+  bool IsMaximum = Takes == CmpInst::FCMP_OGT || Takes == CmpInst::FCMP_OGE;
+  if (!IsMaximum && Takes != CmpInst::FCMP_OLT && Takes != CmpInst::FCMP_OLE)
+    return std::nullopt;
+  const fltSemantics &Format = New->Type->getFltSemantics();
+  APFloat Extreme = Compare->hasNoInfs() ? APFloat::getLargest(Format, IsMaximum)
+                                         : APFloat::getInf(Format, IsMaximum);
+  return Fold{.Comparison = Takes, .Identity = ConstantFP::get(New->Type, Extreme)};
+}
+
+/// Whether \p E is never minus zero, so that equal values of it have equal bits.
+static bool isMagnitude(const Expr *E) {
+  if (E->Kind != Expr::Op)
+    return false;
+  const auto *Call = dyn_cast<IntrinsicInst>(E->Source);
+  if (Call ? Call->getIntrinsicID() == Intrinsic::fabs : isa<SIToFPInst, UIToFPInst>(E->Source))
+    return true;
+  if (isa<FPExtInst, FPTruncInst>(E->Source))
+    return isMagnitude(E->Operands[0]);
+  bool IsFused = Call && Call->getIntrinsicID() == Intrinsic::fmuladd;
+  return (IsFused || E->instruction().getOpcode() == Instruction::FMul) &&
+         E->Operands[0] == E->Operands[1] && (!IsFused || isMagnitude(E->Operands[2]));
+}
+
+const Expr *findReduction(const Statement &S) {
+  if (!S.Write->isAffine() ||
+      count_if(S.Reads, [&](const Access *A) { return A->namesSameCell(*S.Write); }) != 1)
+    return nullptr;
+  // A floating-point extremum is the same in any order unless the two zeros can tie.
+  bool HasMagnitude = any_of(S.Value->Operands, isMagnitude);
+  if (S.Value->Kind == Expr::Select && !S.Predicate && HasMagnitude && extremumOf(S))
+    return S.Value;
+  if (S.Value->Kind != Expr::Op)
+    return nullptr;
+  const Instruction &I = S.Value->instruction();
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  bool IsFused = Call && Call->getIntrinsicID() == Intrinsic::fmuladd && I.hasAllowReassoc();
+  bool IsDifference = I.getOpcode() == Instruction::Sub;
+  bool IsExtremum = Call && HasMagnitude &&
+                    is_contained({Intrinsic::maxnum, Intrinsic::minnum}, Call->getIntrinsicID());
+  if (!IsFused && !IsDifference && !IsExtremum && !isa<MinMaxIntrinsic>(I) &&
+      !(I.isAssociative() && I.isCommutative()))
+    return nullptr;
+  // The old value must be an operand of that operation, and of nothing else. It may lie at the
+  // end of a chain of minima or maxima.
+  DenseMap<const Expr *, unsigned> Uses;
+  ++Uses[S.Predicate];
+  forEachNode(S.roots(), [&](const Expr &E) {
+    ++Uses[E.Guard];
+    for (const Expr *Operand : E.Operands)
+      ++Uses[Operand];
+  });
+  auto IsOld = [&](const Expr *E) { return E->Read && E->Read->namesSameCell(*S.Write); };
+  if (count_if(Uses, [&](const auto &Entry) { return Entry.first && IsOld(Entry.first); }) != 1)
+    return nullptr;
+  SmallVector<const Expr *> Work(
+      ArrayRef(S.Value->Operands).slice(IsFused ? 2 : 0, IsFused || IsDifference ? 1 : 2));
+  while (!Work.empty())
+    if (const Expr *E = Work.pop_back_val(); Uses[E] == 1 && IsOld(E))
+      return S.Value;
+    else if (Uses[E] == 1 && areSameExtremum(E, S.Value))
+      append_range(Work, ArrayRef(E->Operands).take_front(2));
+  return nullptr;
+}
+
+std::optional<Fold> foldOf(const Statement &S) {
+  Type *T = S.Write->Type;
+  if (!S.Write->isAffine() || !(T->isIntegerTy() || T->isIEEELikeFPTy()))
+    return std::nullopt;
+  if (!S.Reduction || S.Reduction->Kind == Expr::Select)
+    return extremumOf(S);
+  Fold Result;
+  const Instruction &I = S.Reduction->instruction();
+  const auto *Call = dyn_cast<IntrinsicInst>(&I);
+  if (Call && Call->getIntrinsicID() != Intrinsic::fmuladd) {
+    Result.Intrinsic = Call->getIntrinsicID();
+    Result.Identity = is_contained({Intrinsic::maxnum, Intrinsic::minnum}, Result.Intrinsic)
+                          ? (I.hasNoNaNs() ? nullptr : ConstantFP::getQNaN(T))
+                          : ConstantExpr::getIntrinsicIdentity(Result.Intrinsic, T);
+  } else {
+    Result.Opcode = Call                                ? unsigned(Instruction::FAdd)
+                    : I.getOpcode() == Instruction::Sub ? unsigned(Instruction::Add)
+                                                        : I.getOpcode();
+    Result.Identity = ConstantExpr::getBinOpIdentity(Result.Opcode, T);
+  }
+  return Result.Identity ? std::optional(Result) : std::nullopt;
+}
+
+} // namespace weft
