@@ -57,6 +57,13 @@ class Arithmetic:
         suffix = "f" if self.element == FLOAT else ""
         return f"__builtin_sqrt{suffix}(__builtin_fabs{suffix}({a}))"
 
+    def call(self, a: str) -> str:
+        """A function of <math.h>; between them they set errno in each of the ways."""
+        if not self.element.real:
+            return self.root(a)
+        name = self.rng.choice(("sin", "tanh", "atan", "log1p"))
+        return f"__builtin_{name}{'f' * (self.element == FLOAT)}({self.root(a)})"
+
     def extreme(self, a: str, b: str) -> str:
         return f"{self.rng.choice(('MIN', 'MAX'))}({a}, {b})"
 

@@ -16,6 +16,17 @@ class Layout(Enum):
     GLOBAL = auto()
     ROWS = auto()  # Row pointers for two dimensions; flat otherwise.
     STRUCTS = auto()  # a[i * n + j].f1
+    # The rest are C++; see containers.py.
+    VECTOR = auto()
+    NESTED = auto()  # A vector of vectors for two dimensions; one vector otherwise.
+    CLASS = auto()  # a(i, j)
+    SPAN = auto()
+    STD_ARRAY = auto()
+
+    @property
+    def is_whole_object(self) -> bool:
+        """All its extents are constants, and it can neither overlap another nor be swapped."""
+        return self in (Layout.GLOBAL, Layout.STD_ARRAY)
 
 
 @dataclass
@@ -71,18 +82,28 @@ class Array:
             return f"{self.element.name} ({pointer}){self._brackets(1)}"
         return f"{self.element.name} {'*' * self.has_row_pointers}{pointer}"
 
+    def member(self, function: str, restrict: bool) -> str:
+        """Its declaration in a struct of arguments."""
+        return self.parameter(function, restrict)
+
+    def argument(self, memory: str, in_struct: bool) -> str:
+        """What to pass for it, given the driver's untyped pointer."""
+        return f"({self.element.name} *){memory}" if self.layout == Layout.FLAT else memory
+
+    def cell(self, function: str, subscripts: str) -> str:
+        base = f"{function}_{self.name}" if self.layout == Layout.GLOBAL else self.name
+        if (self.layout in (Layout.VLA, Layout.FIXED) or self.layout.is_whole_object
+                or self.has_row_pointers):
+            return base + "".join(f"[{subscript}]" for subscript in subscripts)
+        strides = list(self.leading_dimensions()) or list(map(str, self.extents[1:]))
+        flat = subscripts[0]
+        for stride, subscript in zip(strides, subscripts[1:]):
+            flat = f"({flat}) * {stride} + ({subscript})"
+        return f"{base}[{flat}]" + f".f{self.field}" * (self.layout == Layout.STRUCTS)
+
     def macro(self, function: str) -> str:
         subscripts = "ijkl"[:self.rank]
-        base = f"{function}_{self.name}" if self.layout == Layout.GLOBAL else self.name
-        if self.layout in (Layout.VLA, Layout.FIXED, Layout.GLOBAL) or self.has_row_pointers:
-            body = base + "".join(f"[{subscript}]" for subscript in subscripts)
-        else:
-            strides = list(self.leading_dimensions()) or list(map(str, self.extents[1:]))
-            flat = subscripts[0]
-            for stride, subscript in zip(strides, subscripts[1:]):
-                flat = f"({flat}) * {stride} + ({subscript})"
-            body = f"{base}[{flat}]" + f".f{self.field}" * (self.layout == Layout.STRUCTS)
-        return f"#define {self.spell(*subscripts)} {body}"
+        return f"#define {self.spell(*subscripts)} {self.cell(function, subscripts)}"
 
     def table_entry(self, function: str) -> str:
         """A `struct array` of driver.h."""

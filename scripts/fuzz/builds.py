@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
-from .kernel import weighted
 from .pipelines import random_pipeline
-from .program import PROGRAM_FILE, Program
+from .program import CPP, Program, language_of
 
 Command = list[str]
 
 DRIVER_SOURCES = [Path(__file__).with_name(name) for name in ("driver.c", "driver.h")]
 DRIVER_OBJECT, REMARKS_FILE = "driver.o", "remarks.yaml"
-DEFAULT_MODES = {"planner": 2, "eager": 3, "small-caches": 3, "steps": 4}
-MODES = (*DEFAULT_MODES, "threads", "threaded-steps", "sanitize")
+DEFAULT_MODES = {"planner": 3, "eager": 2, "small-caches": 2, "steps": 3, "threads": 2,
+                 "threaded-steps": 1}
+MODES = (*DEFAULT_MODES, "sanitize")
 THREAD_COUNTS = (1, 2, 3, 8)
 SMALL_CACHES = ["-weft-l1-bytes=1024", "-weft-l2-bytes=8192"]
-SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all",
+SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS",
               "-Werror=uninitialized", "-Werror=return-type"]
 # What the host must have to run each target.
 TARGET_FEATURES: dict[str, set[str]] = {
@@ -62,15 +62,24 @@ class Configuration:
     """One batch's mode and flags, drawn from its number so that one seed can be rerun alone."""
 
     def __init__(self, tools: Toolchain, batch: int, modes: Sequence[str],
-                 targets: Sequence[str]) -> None:
+                 targets: Sequence[str], optimized_share: float) -> None:
         rng = Random(f"configuration {batch}")
         self.tools = tools
-        self.mode = weighted(rng, {mode: DEFAULT_MODES.get(mode, 3) for mode in modes})
+        self.language = language_of(batch)
+        self._source = self.language.program_file
+        # Modes take turns, so that a short run has them all.
+        turns = [mode for mode in modes for _ in range(DEFAULT_MODES.get(mode, 1))]
+        Random(f"modes {batch // len(turns)}").shuffle(turns)
+        self.mode = turns[batch % len(turns)]
         self._threads = self.mode in ("threads", "threaded-steps")
         self._steps = self.mode in ("steps", "threaded-steps")
-        self._level = rng.choice(("-O0", "-O1", "-O2") if self._steps else ("-O2", "-O3"))
-        self._final_level = rng.choice(("-O0", "-O2"))
-        self._cc = [*tools.cc, f"-march={rng.choices(targets)[0]}",
+        # Containers are calls until they are inlined.
+        early_levels = ("-O1", "-O2") if self.language == CPP else ("-O0", "-O1", "-O2")
+        self._level = rng.choice(early_levels if self._steps else ("-O2", "-O3"))
+        # LLVM's passes over the new loops take three times as long as Weft does.
+        self.is_optimized = int((batch + 1) * optimized_share) > int(batch * optimized_share)
+        self._final_level = "-O2" if self.is_optimized else "-O0"
+        self._cc = [*tools.cc, *self.language.flags, f"-march={rng.choices(targets)[0]}",
                     f"-ffp-contract={rng.choice(('on', 'on', 'off'))}",
                     "-Wno-everything", *tools.cflags]
         small_caches, wide = rng.random() < 0.5, rng.random() < 0.1
@@ -87,40 +96,45 @@ class Configuration:
 
     def reference(self) -> Build:
         """Cheap to build. Rounding may rarely differ, so `plain` has the last word."""
-        return self._link("reference", ["-O0", PROGRAM_FILE])
+        return self._link("reference", ["-O0", self._source])
 
     def sanitized(self) -> Build:
-        return self._link("sanitized", ["-O0", *SANITIZERS, PROGRAM_FILE])
+        return self._link("sanitized", ["-O0", *SANITIZERS, self._source])
 
     def plain(self) -> Build:
         """The build under test, without Weft."""
         if self._steps:
             return self._link("plain", [self._final_level, "input.ll"], self._emit_ir())
-        return self._link("plain", [self._level, PROGRAM_FILE])
+        return self._compile("plain", [], [])
 
     def tested(self, programs: Sequence[Program]) -> Build:
         if self.mode == "sanitize":
             return self.sanitized()
-        plugin = self.tools.plugin
+        plugin, libraries = self.tools.plugin, ["-fopenmp"] * self._threads
         if self._steps:
             passes = [step for p in programs for step in random_pipeline(p, self._threads)]
             commands = [*self._emit_ir(), [
                 *self.tools.opt, f"-load-pass-plugin={plugin}", *self._weft,
                 f"-passes={','.join(passes)}", f"-pass-remarks-output={REMARKS_FILE}",
                 "-pass-remarks-filter=weft", "-S", "input.ll", "-o", "weft.ll"]]
-            inputs = [self._final_level, "weft.ll"]
+            build = self._link("weft", [self._final_level, "weft.ll", *libraries], commands)
         else:
-            commands = [[
-                *self._cc, self._level, f"-fpass-plugin={plugin}",
+            build = self._compile("weft", [
+                f"-fpass-plugin={plugin}",
                 *(word for flag in self._weft for word in ("-mllvm", flag)),
                 f"-foptimization-record-file={REMARKS_FILE}", "-foptimization-record-passes=weft",
-                "-fno-crash-diagnostics", "-c", PROGRAM_FILE, "-o", "weft.o"]]
-            inputs = ["weft.o"]
-        build = self._link("weft", inputs + ["-fopenmp"] * self._threads, commands)
+                "-fno-crash-diagnostics"], libraries)
         return Build("weft", build.commands, THREAD_COUNTS) if self._threads else build
 
+    def _compile(self, executable: str, flags: list[str], libraries: list[str]) -> Build:
+        # For ThinLTO, clang's pipeline ends just after Weft.
+        stop, output = ([], "o") if self.is_optimized else (["-flto=thin"], "bc")
+        return self._link(executable, [f"{executable}.{output}", *libraries], [[
+            *self._cc, self._level, *stop, *flags, "-c", self._source, "-o",
+            f"{executable}.{output}"]])
+
     def _emit_ir(self) -> list[Command]:
-        emit = [*self._cc, self._level, "-S", "-emit-llvm", PROGRAM_FILE, "-o", "input.ll"]
+        emit = [*self._cc, self._level, "-S", "-emit-llvm", self._source, "-o", "input.ll"]
         if self._level != "-O0":
             return [emit + ["-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops"]]
         return [emit + ["-Xclang", "-disable-O0-optnone"],

@@ -1,9 +1,10 @@
 """Tests Weft on generated loop nests, against plain clang.
 
-A seed fixes a program, and also its mode and flags for given --mode and --march options, so
-"--seed N --count 1" repeats a failure. The exit status is 1 after any difference, crash or hang.
+A seed fixes a program, and also its mode and flags for given --mode, --march and --optimized
+options, so "--seed N --count 1" repeats a failure. The exit status is 1 after any difference, crash
+or hang.
 
-modes (the first four are the default):
+modes (all but the last are the default):
   planner         clang with the plugin
   eager           the same with -weft-eager
   small-caches    eager, with caches so small that small sizes cross tile edges
@@ -28,12 +29,11 @@ from threading import Event, Lock
 from . import reproducers
 from .builds import DEFAULT_MODES, DRIVER_SOURCES, MODES, Configuration, Toolchain, host_targets
 from .process import run
-from .program import PRELUDE, generate
+from .program import BATCH, generate, kernels_text
 from .report import Report
 from .runner import Outcome, run_batch
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
-BATCH = 25
 PROGRESS_EVERY = 1000
 
 
@@ -41,6 +41,12 @@ def _positive(text: str) -> int:
     if int(text) < 1:
         raise argparse.ArgumentTypeError("must be at least 1")
     return int(text)
+
+
+def _share(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError("must be from 0 to 1")
+    return float(text)
 
 
 def _tool(text: str) -> list[str]:
@@ -61,7 +67,11 @@ def _parse_arguments() -> argparse.Namespace:
         help="modes to draw from")
     add("--march", nargs="+", default=host_targets(),
         help="targets to draw from (default: those that this host runs)")
-    add("--min-transformed", type=float, default=0.0, metavar="SHARE",
+    add("--optimized", type=_share, default=0.2, metavar="SHARE",
+        help="of the programs, that LLVM optimizes after Weft; it triples their cost (default: 0.2)")
+    add("--every-step", action="store_true",
+        help="fail unless each step is in a program that took a new path")
+    add("--min-transformed", type=_share, default=0.0, metavar="SHARE",
         help="fail if a smaller share, from 0 to 1, is transformed")
     add("--max-failures", type=_positive, default=20, metavar="N",
         help="stop after this many (default: 20)")
@@ -83,8 +93,6 @@ def _parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
     if options.seed < 0:
         parser.error("--seed must not be negative")
-    if not 0 <= options.min_transformed <= 1:
-        parser.error("--min-transformed must be from 0 to 1")
     if not options.show:
         if options.mode != ["sanitize"] and not options.plugin.is_file():
             parser.error(f"no plugin at {options.plugin}; run scripts/build or pass --plugin")
@@ -116,7 +124,7 @@ def _test(options: argparse.Namespace, seeds: range, tools: Toolchain, driver: P
             print(report.progress(), flush=True)
 
     def work(number: int, batch: list[int]) -> None:
-        configuration = Configuration(tools, number, options.mode, options.march)
+        configuration = Configuration(tools, number, options.mode, options.march, options.optimized)
         for outcome in run_batch([generate(seed) for seed in batch], configuration, driver):
             with lock:
                 if not stop.is_set():
@@ -141,7 +149,7 @@ def main() -> int:
     options = _parse_arguments()
     seeds = range(options.seed, options.seed + options.count)
     if options.show:
-        print(PRELUDE, *(generate(seed).kernel for seed in seeds), sep="\n")
+        print(kernels_text([generate(seed) for seed in seeds]))
         return 0
     tools = Toolchain(options.cc, options.opt, options.plugin.resolve(), options.cflags,
                       options.weft_flags, options.compile_timeout, options.run_timeout,
@@ -166,5 +174,8 @@ def main() -> int:
     too_few = report.transformed < options.min_transformed * report.programs
     if too_few:
         print(f"FAIL: under {options.min_transformed:.0%} of the programs were transformed")
+    unreached = report.unreached_steps() if options.every_step else []
+    if unreached:
+        print(f"FAIL: no program took a new path with {', '.join(unreached)}")
     print(f"{report.programs - report.failed} passed, {report.failed} failed")
-    return int(report.failed > 0 or too_few)
+    return int(report.failed > 0 or too_few or bool(unreached))

@@ -1,7 +1,7 @@
 // Runs every kernel of a generated program, each in a process of its own.
 // Usage: PROGRAM SECONDS, the time allowed to one kernel.
 // stdout has "SEED hash SIZES HASH" per run and "SEED died STATUS"; it must not depend on the
-// compiler. stderr has "SEED new-path COUNT".
+// compiler. stderr has "SEED new-path LARGEST-SIZE" for each run that entered new loops.
 #include "driver.h"
 
 #include <stdint.h>
@@ -197,7 +197,13 @@ static void run_once(const struct kernel *kernel, const struct run *run) {
     if (blocks[b].holds_pointers)
       protect(blocks[b].start, blocks[b].bytes, PROT_READ);
 
+  weft_runs = 0;
   kernel->call(run->size, arguments);
+  long largest = 0;
+  for (int s = 0; s < SIZES; s++)
+    largest = run->size[s] > largest ? run->size[s] : largest;
+  if (weft_runs)
+    fprintf(stderr, "%ld new-path %ld\n", kernel->seed, largest);
 
   hash = 1;
   for (int b = 0; b < block_count; b++)
@@ -220,7 +226,6 @@ int main(int argc, char **argv) {
       state = kernel->seed;
       for (int r = 0; r < kernel->run_count; r++)
         run_once(kernel, &kernel->runs[r]);
-      fprintf(stderr, "%ld new-path %llu\n", kernel->seed, (unsigned long long)weft_runs);
       _exit(0);
     }
     int status;

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from .arithmetic import DOUBLE, FLOAT, INT, REALS, UNSIGNED, WRAPPING, Arithmetic, Element
 from .arrays import Array, Layout
+from .containers import CONTAINERS, Container
 from .loops import INDEX_TYPES, Range, spell_loop
 from .sizes import N, Size, as_size
 
@@ -39,11 +40,13 @@ class Helper:
 
 
 class Kernel:
-    def __init__(self, rng: Random) -> None:
+    def __init__(self, rng: Random, is_cpp: bool) -> None:
         self.rng = rng
+        self.is_cpp = is_cpp
+        self.is_search = False
         self.math = Arithmetic(rng, weighted(rng, ELEMENTS))
         self.index_type = weighted(rng, INDEX_TYPES)
-        self.layout = weighted(rng, LAYOUTS)
+        self.layout = weighted(rng, CONTAINERS if is_cpp else LAYOUTS)
         self.restrict = self.chance(0.3)
         self.may_overlap = not self.restrict
         self.arrays: list[Array] = []
@@ -88,8 +91,11 @@ class Kernel:
 
     def _declare(self, element: Element, extents: Sequence[Size | int], layout: Layout,
                  fill: str) -> Array:
-        array = Array(f"a{len(self.arrays)}", element, [as_size(e).cover(0) for e in extents],
-                      layout, fill, lambda access: None)
+        kind = Container if layout in CONTAINERS else Array
+        array = kind(f"a{len(self.arrays)}", element, [as_size(e).cover(0) for e in extents],
+                     layout, fill, lambda access: None)
+        if isinstance(array, Container):
+            array.size_type = self.index_type.size_type
         self.arrays.append(array)
         return array
 

@@ -6,7 +6,8 @@ from .kernel import weighted
 from .program import Program, function_name
 
 STEPS = {"interchange": 4, "skew": 2, "tile": 4, "unroll-jam": 3, "vectorize": 3, "array-copy": 3,
-         "scalar-replace": 2, "fuse": 2, "distribute": 2}
+         "scalar-replace": 2, "fuse": 2, "distribute": 2, "split": 1, "align": 1}
+ALL_STEPS = (*STEPS, "parallelize", "interleave")
 
 
 def _parameters(rng: Random, step: str, program: Program, tiled: bool) -> list[dict[str, object]]:
@@ -38,7 +39,13 @@ def _parameters(rng: Random, step: str, program: Program, tiled: bool) -> list[d
             return [{"array": f"A{rng.randrange(program.array_count)}"}, loop]
         case "fuse":
             return [{"shift": rng.randint(0, 2)}]
-        case "scalar-replace":
+        case "split":
+            return [{"loop": band[-1], "around": band[0]}]
+        case "parallelize" if rng.random() < 0.3:
+            return [{"loop": band[0], "wavefront": rng.choice((1, 2, 8))}]
+        case "parallelize" if rng.random() < 0.2:
+            return [{"loop": ":".join(band[:2])}]
+        case "scalar-replace" | "interleave":
             return []
     return [loop]
 
@@ -49,6 +56,8 @@ def random_pipeline(program: Program, threads: bool) -> list[str]:
     steps = [weighted(rng, STEPS) for _ in range(rng.randint(1, 4))]
     if threads:
         steps.append("parallelize")
+    if program.is_search and rng.random() < 0.7:
+        steps = ["interleave"]  # It combines with no other.
     passes = []
     for position, step in enumerate(steps):
         groups = _parameters(rng, step, program, "tile" in steps[:position])

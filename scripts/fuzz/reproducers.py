@@ -6,7 +6,7 @@ from pathlib import Path
 
 from .builds import DRIVER_SOURCES, Build, Configuration
 from .process import run
-from .program import KERNEL_FILE, PROGRAM_FILE, write_sources
+from .program import write_sources
 from .runner import Failure
 
 SCRIPT = "reproduce.sh"
@@ -51,17 +51,18 @@ def reduce(configuration: Configuration, folder: Path, seconds: int, jobs: int) 
     status = run([f"./{SCRIPT}"], folder, seconds).status
     if status not in (DIFFERS, BUILD_FAILS):
         return "not reduced: it did not fail again as a valid program"
-    fixed = [PROGRAM_FILE, SCRIPT, *(source.name for source in DRIVER_SOURCES)]
+    language = configuration.language
+    fixed = [language.program_file, SCRIPT, *(source.name for source in DRIVER_SOURCES)]
     test = folder / "interesting.sh"
     _write_script(test, [
         f"cp {shlex.join(str(folder / name) for name in fixed)} .",
         f"./{SCRIPT}", f"[ $? = {status} ] || exit 1",
         "# A difference that comes from undefined behaviour is not a bug.",
         *_shell(configuration.sanitized(), configuration, 1), "! grep died sanitized.1.txt"])
-    kernel = folder / KERNEL_FILE
+    kernel = folder / language.kernel_file
     before = kernel.stat().st_size
     # `timeout` lets C-Vise stop its workers. The file always holds the best result so far.
     finished = run(["timeout", "--signal=INT", str(seconds), "cvise", "--n", str(jobs),
-                    str(test), KERNEL_FILE], folder, seconds + 30)
+                    str(test), kernel.name], folder, seconds + 30)
     (folder / "cvise.txt").write_text(finished.stdout + finished.stderr)
-    return f"{KERNEL_FILE} went from {before} to {kernel.stat().st_size} bytes"
+    return f"{kernel.name} went from {before} to {kernel.stat().st_size} bytes"

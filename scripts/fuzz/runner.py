@@ -29,7 +29,7 @@ class Outcome:
     configuration: Configuration
     failure: Failure | None = None
     remarks: Remarks = field(default_factory=Remarks)
-    took_new_path: bool = False
+    new_paths: set[int] = field(default_factory=set)  # The largest size of each run that took one.
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Trace:
 
     hashes: list[str] = field(default_factory=list)
     death: str = ""
-    new_paths: int = 0
+    new_paths: set[int] = field(default_factory=set)
     stderr: str = ""
 
 
@@ -90,7 +90,7 @@ def _execute(build: Build, configuration: Configuration, folder: Path, kernels: 
             elif kind == "died":
                 trace.death, trace.stderr = _death(int(rest)), finished.stderr
             else:
-                trace.new_paths = int(rest)
+                trace.new_paths.add(int(rest))
         results.append(traces)
     return results
 
@@ -139,7 +139,8 @@ def _check(programs: Sequence[Program], configuration: Configuration, driver: Pa
         remarks = parse_remarks(record.read_text(errors="replace") if record.exists() else "")
     for outcome in outcomes:
         outcome.remarks = remarks.get(outcome.program.seed, Remarks())
-        outcome.took_new_path = any(traces[outcome.program.seed].new_paths for traces in tested)
+        outcome.new_paths = {size for traces in tested
+                             for size in traces[outcome.program.seed].new_paths}
     return outcomes
 
 

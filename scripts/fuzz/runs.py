@@ -46,6 +46,12 @@ def _draw(k: Kernel, least: int, most: int) -> tuple[int, ...]:
     return tuple(sizes)
 
 
+def _square(k: Kernel) -> tuple[int, ...]:
+    """Equal sizes, in the range where the planner's thresholds choose between versions."""
+    side = k.rng.randint(5, 40)
+    return _draw(k, side, side)
+
+
 def plan_runs(k: Kernel, constant_sizes: bool) -> list[Run]:
     largest = k.index_type.largest_size
     if constant_sizes:
@@ -58,11 +64,12 @@ def plan_runs(k: Kernel, constant_sizes: bool) -> list[Run]:
         one_short = list(overlapping)
         one_short[k.rng.randrange(len(NAMES))] = k.rng.randint(least, 1)
         shapes = [(least,) * len(NAMES), (1,) * len(NAMES), tuple(one_short), _draw(k, 2, 9),
-                  _draw(k, 8, 24), _draw(k, 17, 40), _draw(k, 100, largest)]
+                  _draw(k, 5, 16), _draw(k, 8, 24), _draw(k, 17, 40), _square(k),
+                  _draw(k, 41, 99), _draw(k, 100, largest)]
     runs = [Run(sizes) for sizes in shapes]
-    if k.may_overlap and k.layout != Layout.GLOBAL:
+    if k.may_overlap and not k.layout.is_whole_object:
         pairs = [(i, j) for (i, a), (j, b) in permutations(enumerate(k.arrays), 2)
                  if a.element == b.element != INT]
-        if pairs or k.layout == Layout.ROWS:
+        if pairs or any(array.has_row_pointers for array in k.arrays):
             runs += [Run(overlapping, True, k.rng.choice(pairs or [(0, 0)])) for _ in range(3)]
     return runs

@@ -3,16 +3,19 @@
 from collections.abc import Callable
 
 from ..kernel import Kernel
-from . import corners, freeform, products, recurrences, searches, solvers, stencils, sweeps
+from . import (corners, freeform, products, records, recurrences, searches, solvers, stencils,
+               sweeps)
 
 # How often each is drawn.
 FAMILIES: dict[Callable[[Kernel], None], int] = {
     freeform.freeform: 22,
     corners.corners: 25,
     products.matrix_product: 11,
-    products.row_product: 4,
+    products.row_product: 5,
     products.contraction: 2,
     products.convolution: 3,
+    records.complex_product: 2,
+    records.channels: 2,
     solvers.substitution: 3,
     solvers.cholesky: 2,
     solvers.elimination: 2,

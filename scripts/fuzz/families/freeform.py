@@ -75,7 +75,8 @@ class Freeform:
         if self.odd(0.5):
             return self.rng.choice((
                 f"({math.element.name})({self.rng.choice(self.open).name} & 1)",
-                math.root(self.access()), f"({self.condition()} ? {self.access()} : 0)"))
+                math.root(self.access()), math.call(self.access()),
+                f"({self.condition()} ? {self.access()} : 0)"))
         return self.access()
 
     def condition(self) -> str:

@@ -7,6 +7,7 @@ STEPS = 12
 
 
 def bisection(k: Kernel) -> None:
+    k.is_search = True
     table, keys, found = k.array(M, fill="SORTED"), k.array(N), k.array(N)
     with k.loop(N) as q:
         low, high = k.position(0), k.position(M)
@@ -21,6 +22,7 @@ def bisection(k: Kernel) -> None:
 
 
 def descent(k: Kernel) -> None:
+    k.is_search = True
     tree, keys, found = k.array(M), k.array(N), k.array(N)
     with k.loop(N) as q:
         node = k.scalar(0, k.index_type.size_type)
@@ -32,6 +34,7 @@ def descent(k: Kernel) -> None:
 
 
 def convergence(k: Kernel) -> None:
+    k.is_search = True
     sizes = (N, M)[:k.rng.randint(1, 2)]
     start, result = k.array(*sizes), k.array(*sizes)
     with k.nest(*sizes) as at:

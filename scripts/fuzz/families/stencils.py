@@ -58,8 +58,8 @@ def two_arrays(k: Kernel) -> None:
 
 def swapped_pointers(k: Kernel) -> None:
     k.restrict = False  # One restrict pointer may not be assigned to another.
-    if k.layout == Layout.GLOBAL:
-        k.layout = Layout.FIXED
+    if k.layout.is_whole_object:
+        k.layout = Layout.VECTOR if k.is_cpp else Layout.FIXED
     stencil = Stencil(k)
     now = k.array(*stencil.sizes)
     after = k.twin(now)
@@ -67,6 +67,9 @@ def swapped_pointers(k: Kernel) -> None:
     with k.loop(T):
         stencil.sweep(after, now)
         stencil.maybe_boundary(after)
+        if k.is_cpp:
+            k.line(f"std::swap({now.name}, {after.name});")
+            return
         spare = k.scalar(now.name, f"__typeof__({now.name})")
         k.assign(now.name, after.name)
         k.assign(after.name, spare)

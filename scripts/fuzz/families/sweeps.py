@@ -12,7 +12,7 @@ def pipeline(k: Kernel) -> None:
         source, other = arrays[-1], k.rng.choice(arrays)
         target = k.rng.choice(arrays) if k.chance(0.2) else k.array(N, M)
         arrays.append(target)
-        if k.chance(0.3):
+        if k.chance(0.6 if k.is_cpp else 0.3):
             with k.loop(N) as i, along(k, M, [(target, i), (source, i), (other, i)]) as (z, x, y):
                 k.assign(z, k.math.combine(x, y))
             continue
