@@ -51,11 +51,13 @@ class Arithmetic:
     def divide(self, a: str, b: str) -> str:
         return f"({a} / {b})" if self.element.real else f"({a} / ({b} | 1))"
 
+    def magnitude(self, a: str) -> str:
+        return f"__builtin_fabs{'f' * (self.element == FLOAT)}({a})" if self.element.real else a
+
     def root(self, a: str) -> str:
         if not self.element.real:
             return f"({a} >> 1)"
-        suffix = "f" if self.element == FLOAT else ""
-        return f"__builtin_sqrt{suffix}(__builtin_fabs{suffix}({a}))"
+        return f"__builtin_sqrt{'f' * (self.element == FLOAT)}({self.magnitude(a)})"
 
     def call(self, a: str) -> str:
         """A function of <math.h>; between them they set errno in each of the ways."""

@@ -12,7 +12,7 @@ Command = list[str]
 
 DRIVER_SOURCES = [Path(__file__).with_name(name) for name in ("driver.c", "driver.h")]
 DRIVER_OBJECT, REMARKS_FILE = "driver.o", "remarks.yaml"
-DEFAULT_MODES = {"planner": 3, "eager": 2, "small-caches": 2, "steps": 3, "threads": 2,
+DEFAULT_MODES = {"planner": 4, "eager": 2, "small-caches": 2, "steps": 3, "threads": 1,
                  "threaded-steps": 1}
 MODES = (*DEFAULT_MODES, "sanitize")
 THREAD_COUNTS = (1, 2, 3, 8)
@@ -120,7 +120,8 @@ class Configuration:
             build = self._link("weft", [self._final_level, "weft.ll", *libraries], commands)
         else:
             build = self._compile("weft", [
-                f"-fpass-plugin={plugin}",
+                # LLVM 19 knows a plugin's options only after -fplugin.
+                f"-fplugin={plugin}", f"-fpass-plugin={plugin}",
                 *(word for flag in self._weft for word in ("-mllvm", flag)),
                 f"-foptimization-record-file={REMARKS_FILE}", "-foptimization-record-passes=weft",
                 "-fno-crash-diagnostics"], libraries)

@@ -67,8 +67,8 @@ def _parse_arguments() -> argparse.Namespace:
         help="modes to draw from")
     add("--march", nargs="+", default=host_targets(),
         help="targets to draw from (default: those that this host runs)")
-    add("--optimized", type=_share, default=0.2, metavar="SHARE",
-        help="of the programs, that LLVM optimizes after Weft; it triples their cost (default: 0.2)")
+    add("--optimized", type=_share, default=0.1, metavar="SHARE",
+        help="the share that LLVM optimizes after Weft, at twice the cost (default: 0.1)")
     add("--every-step", action="store_true",
         help="fail unless each step is in a program that took a new path")
     add("--min-transformed", type=_share, default=0.0, metavar="SHARE",

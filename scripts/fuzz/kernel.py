@@ -91,7 +91,7 @@ class Kernel:
 
     def _declare(self, element: Element, extents: Sequence[Size | int], layout: Layout,
                  fill: str) -> Array:
-        kind = Container if layout in CONTAINERS else Array
+        kind: type[Array] = Container if layout in CONTAINERS else Array
         array = kind(f"a{len(self.arrays)}", element, [as_size(e).cover(0) for e in extents],
                      layout, fill, lambda access: None)
         if isinstance(array, Container):

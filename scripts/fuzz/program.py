@@ -13,7 +13,7 @@ from .runs import Run, plan_runs
 from .sizes import NAMES, as_size
 
 # Seeds that are compiled together. A batch in every CPP_PERIOD is C++, which compiles slowly.
-BATCH, CPP_PERIOD = 25, 7
+BATCH, CPP_PERIOD = 25, 9
 PRELUDE = """typedef __SIZE_TYPE__ size_t;
 #define MIN(x, y) ((x) < (y) ? (x) : (y))
 #define MAX(x, y) ((x) > (y) ? (x) : (y))

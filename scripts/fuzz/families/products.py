@@ -80,3 +80,23 @@ def convolution(k: Kernel) -> None:
         with k.nest(*window) as shift:
             pixel = image(*(f"{stride} * {i} + {j}" for i, j in zip(at, shift)))
             k.accumulate(total, k.math.combine(pixel, weights(*shift)))
+
+
+def scatter(k: Kernel) -> None:
+    """A convolution that adds each input to all the outputs that it reaches."""
+    _sometimes_signed(k)
+    shapes = ((N, M), (P, T))[:k.rng.choice((1, 1, 2))]
+    x, weights = (k.array(*(shape[side] for shape in shapes)) for side in range(2))
+    out = k.array(*(size + taps for size, taps in shapes))
+    with k.nest(*(size for shape in shapes for size in shape)) as at:
+        cell = out(*(f"{i} + {j}" for i, j in zip(at[::2], at[1::2])))
+        k.accumulate(cell, k.math.combine(x(*at[::2]), weights(*at[1::2])))
+
+
+def pairs(k: Kernel) -> None:
+    """Each item meets all the others, but for itself or a band around it."""
+    x, weights, out = k.array(N), Matrix(k, N, N), k.array(N)
+    with k.loop(N) as i, running(k, out(i), reset=k.chance(0.6)) as total, k.loop(N) as j:
+        with k.only_if(k.rng.choice([f"{j} != {i}"] * 3 + [f"{j} + 1 < {i} || {j} > {i} + 2"])):
+            term = k.math.combine(x(i), x(j))
+            k.accumulate(total, k.math.combine(term, weights(i, j)) if k.chance(0.5) else term)

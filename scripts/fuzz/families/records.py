@@ -8,7 +8,7 @@ from .idioms import running
 
 
 class Records:
-    """A matrix whose cells have `parts` values each, as a third dimension or interleaved in rows."""
+    """A matrix whose cells have `parts` values each, in a third dimension or along its rows."""
 
     def __init__(self, k: Kernel, rows: Size, columns: Size, parts: int) -> None:
         self._parts = parts

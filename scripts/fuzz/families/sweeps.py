@@ -85,3 +85,25 @@ def sparse_rows(k: Kernel) -> None:
     with k.nest(N, M) as (i, j), running(k, y(i, j), reset=True) as total:
         with k.loop(starts(f"{i} + 1"), starts(i)) as h:
             k.accumulate(total, k.math.multiply(values(h), x(columns(h), j)))
+
+
+def totals(k: Kernel) -> None:
+    """A sweep that folds its changes into one value, or one for each row, as a residual does."""
+    a, b = k.array(N, M), Matrix(k, N, M)
+    per_row = k.chance(0.3)
+    out = k.array(N if per_row else 1)
+    whole = "" if per_row else k.scalar(k.rng.choice(("0", out(0))))
+    with k.nest(N, M, margin=1) as (i, j):
+        total, old = whole or out(i), k.scalar(a(i, j))
+        new = k.scalar(k.math.blend([b(i, j), a(i, offset(j, -k.rng.randint(0, 1))),
+                                     a(offset(i, -k.rng.randint(0, 1)), j)]))
+        if k.chance(0.7):
+            k.assign(a(i, j), new)
+        change = k.scalar(k.math.magnitude(f"({new} - {old})"))
+        if k.chance(0.5):
+            k.line(k.rng.choice((f"if ({change} > {total}) {total} = {change};",
+                                 f"{total} = {k.math.extreme(change, total)};")))
+        else:
+            k.accumulate(total, change)
+    if whole:
+        k.assign(out(0), whole)
