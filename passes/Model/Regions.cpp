@@ -1,11 +1,17 @@
 #include "weft/Model/Regions.h"
+#include "llvm/ADT/SetOperations.h"
 #include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace weft {
 
-constexpr unsigned MaxBlocksBetween = 16;
+constexpr unsigned MaxBlocksBetween = 16, MaxBoundValues = 64, MaxGuardDepth = 4;
+/// A test of a size against more than this chooses an algorithm; it does not skip an empty loop.
+constexpr unsigned MaxMargin = 8;
 
 std::vector<Loop *> findSuccessors(const Loop &L, const FunctionFacts &Facts, unsigned Most) {
   std::vector<Loop *> Found;
@@ -63,18 +69,85 @@ size_t countWorthFusing(const Loop &L, ArrayRef<Loop *> Following) {
   return Count;
 }
 
+using Inputs = SmallPtrSet<const Value *, 8>;
+
+/// The values that \p Work is computed from, looking through the counters of \p L.
+static Inputs inputsOf(SmallVector<const Value *> Work, const Loop *L = nullptr) {
+  Inputs Seen, Found;
+  while (!Work.empty() && Seen.size() < MaxBoundValues) {
+    const Value *V = Work.pop_back_val();
+    if (isa<Constant>(V) || !Seen.insert(V).second)
+      continue;
+    const auto *I = dyn_cast<Instruction>(V);
+    if (I &&
+        (isa<CastInst, BinaryOperator, CmpInst, FreezeInst, GetElementPtrInst, MinMaxIntrinsic>(
+             I) ||
+         (L && isa<PHINode>(I) && I->getParent() == L->getHeader())))
+      append_range(Work, I->operand_values());
+    else
+      Found.insert(V);
+  }
+  return Found;
+}
+
+/// Whether \p Condition being \p Outcome says only that loops inside \p Nest run.
+static bool entersInnerLoops(const Value *Condition, bool Outcome, const Loop &Nest,
+                             unsigned Depth = 0) {
+  const Value *X = nullptr, *Y = nullptr;
+  if (const auto *Frozen = dyn_cast<FreezeInst>(Condition))
+    Condition = Frozen->getOperand(0);
+  if (Outcome ? match(Condition, m_LogicalAnd(m_Value(X), m_Value(Y)))
+              : match(Condition, m_LogicalOr(m_Value(X), m_Value(Y))))
+    return Depth < MaxGuardDepth && entersInnerLoops(X, Outcome, Nest, Depth + 1) &&
+           entersInnerLoops(Y, Outcome, Nest, Depth + 1);
+  const auto *Test = dyn_cast<ICmpInst>(Condition);
+  if (!Test)
+    return false;
+  CmpInst::Predicate Holds = Outcome ? Test->getPredicate() : Test->getInversePredicate();
+  if (const auto *Least = dyn_cast<ConstantInt>(Test->getOperand(1))) {
+    APInt Large = APInt::getSignedMaxValue(Least->getBitWidth());
+    if (Least->getValue().abs().ugt(MaxMargin) ||
+        !ICmpInst::compare(Large, Least->getValue(), Holds))
+      return false;
+  } else if (Holds == CmpInst::ICMP_EQ) {
+    return false;
+  }
+  Inputs Tested = inputsOf({Test});
+  SmallVector<const Loop *> All = Nest.getLoopsInPreorder();
+  return any_of(drop_begin(All), [&](const Loop *Inner) {
+    SmallVector<BasicBlock *> Exiting;
+    Inner->getExitingBlocks(Exiting);
+    SmallVector<const Value *> Exits;
+    for (const BasicBlock *Block : Exiting)
+      if (const auto *Branch = dyn_cast<BranchInst>(Block->getTerminator()))
+        Exits.push_back(Branch->getOperand(0));
+    return set_is_subset(Tested, inputsOf(Exits, Inner));
+  });
+}
+
+// Copies of a loop share its metadata, but that is no sign of them: the inliner renews it under -g
+// and shares it between calls otherwise.
 std::vector<const Loop *> findColdCopies(const FunctionFacts &Facts) {
-  // Copies of a loop keep its metadata. Some loops have any only under -g, which must not matter.
-  auto IsProperty = [](const MDOperand &Item) { return !isa<DILocation>(Item); };
-  DenseMap<const MDNode *, size_t> MostLoops;
-  SmallVector<Loop *> All = Facts.Loops.getLoopsInPreorder();
-  for (const Loop *L : All)
-    if (const MDNode *Id = L->getLoopID(); Id && any_of(drop_begin(Id->operands()), IsProperty))
-      MostLoops[Id] = std::max(MostLoops[Id], L->getLoopsInPreorder().size());
   std::vector<const Loop *> Cold;
-  for (const Loop *L : All)
-    if (L->getLoopsInPreorder().size() < MostLoops.lookup(L->getLoopID()))
-      Cold.push_back(L);
+  auto SizeOf = [](const Loop *L) { return L->getLoopsInPreorder().size(); };
+  for (const BasicBlock &Block : *Facts.Dominators.getRoot()->getParent()) {
+    const auto *Branch = dyn_cast<BranchInst>(Block.getTerminator());
+    if (!Branch || Branch->isUnconditional() || !Facts.Position.contains(&Block))
+      continue;
+    const Loop *Parent = Facts.Loops.getLoopFor(&Block);
+    std::array<SmallVector<const Loop *>, 2> Behind;
+    for (const Loop *L : Parent ? Parent->getSubLoops() : Facts.Loops.getTopLevelLoops())
+      for (bool Outcome : {false, true})
+        if (Facts.Dominators.dominates({&Block, Branch->getSuccessor(!Outcome)}, L->getHeader()))
+          Behind[Outcome].push_back(L);
+    for (bool Outcome : {false, true})
+      for (const Loop *L : Behind[!Outcome])
+        if (any_of(Behind[Outcome], [&](const Loop *Whole) {
+              return SizeOf(L) < SizeOf(Whole) &&
+                     entersInnerLoops(Branch->getCondition(), Outcome, *Whole);
+            }))
+          Cold.push_back(L);
+  }
   return Cold;
 }
 
