@@ -29,6 +29,8 @@ static std::string boundText(const Nest &N, const Poly &Bound) {
   auto Sum = [](const std::vector<std::string> &Terms) {
     return Terms.empty() ? "0" : join(Terms, " + ");
   };
+  if (all_of(Bound.terms(), [](const Poly::Term &T) { return T.first.empty() || T.second < 0; }))
+    return Sum(Sides[1]) + " <= " + Sum(Sides[0]);
   return Sum(Sides[0]) + " >= " + Sum(Sides[1]);
 }
 
@@ -101,7 +103,7 @@ SmallPtrSet<const Array *, 2> addAssumptions(NestReport &Report, const Nest &N) 
     isl::set Overruns = findOverruns(N, A);
     if (isEmpty(Overruns))
       continue;
-    std::string Text = "subscripts of '" + nameOf(N, A) + "' stay within their rows";
+    std::string Text = withinRowsText(nameOf(N, A));
     if (Overruns.is_null()) {
       Report.Assumptions.push_back(Text);
       continue;

@@ -21,6 +21,9 @@ struct ReportContext {
 OrRefusal<NestReport> reportModelled(Nest &N, const ReportContext &Context);
 NestReport reportRefused(const llvm::Loop &L, const Refusal &Reason, const ReportContext &Context);
 
+inline std::string withinRowsText(const std::string &Array) {
+  return "subscripts of '" + Array + "' stay within their rows";
+}
 /// Adds the conditions on sizes under which the model \p N is true. Returns the arrays whose
 /// subscripts run into the next row at all large sizes.
 llvm::SmallPtrSet<const Array *, 2> addAssumptions(NestReport &Report, const Nest &N);

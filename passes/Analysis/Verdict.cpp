@@ -141,6 +141,9 @@ bool Judge::excuse(const ReportedDependence &D) {
     break;
   }
   const Array &A = *N.Statements[D.From].accesses().front()->Target;
+  // Two parts of one object: neither can be private or reduced alone.
+  if (&A != N.Statements[D.To].accesses().front()->Target)
+    return false;
   auto [Entry, IsNew] = Excused.try_emplace(&A, false);
   if (!IsNew || !L.Source)
     return Entry->second;

@@ -1,5 +1,6 @@
 #include "weft/Report/Printers.h"
 #include "weft/Support/SourceNames.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/GraphWriter.h"
@@ -93,13 +94,18 @@ static void printText(raw_ostream &OS, const NestReport &Report, const PrintOpti
     OS << "    not modelled: " << Report.Refused->Message << "\n";
   for (const std::string &Assumption : Report.Assumptions)
     OS << "    assuming " << Assumption << "\n";
-  for (const ReportedDependence &D : Report.Dependences)
-    OS << formatv("    {0} {1}, {2}, {3}, by {4}\n", nameOf(D.Kind), endsText(Report, D),
-                  vectorsText(Report, D),
-                  D.IsPrecise                              ? "precise"
-                  : D.Basis == ReportedDependence::Overlap ? "possible if they overlap"
-                                                           : "possible",
-                  deciderOf(D, Opts.Tests.LastTest));
+  // The copies of an unrolled access share a position, and would repeat its lines.
+  StringSet<> Printed;
+  for (const ReportedDependence &D : Report.Dependences) {
+    std::string Line = formatv("    {0} {1}, {2}, {3}, by {4}\n", nameOf(D.Kind),
+                               endsText(Report, D), vectorsText(Report, D),
+                               D.IsPrecise                              ? "precise"
+                               : D.Basis == ReportedDependence::Overlap ? "possible if they overlap"
+                                                                        : "possible",
+                               deciderOf(D, Opts.Tests.LastTest));
+    if (Printed.insert(Line).second)
+      OS << Line;
+  }
   if (!Report.IsComplete)
     OS << "    too many accesses to list; any two may depend\n";
   else if (Report.Dependences.empty())

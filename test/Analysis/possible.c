@@ -77,3 +77,27 @@ void swaps_buffers(int n, double *a, double *b) {
     a = b, b = spare;
   }
 }
+
+// CHECK-LABEL: 'far_apart'
+// CHECK-NOT: anti
+// CHECK: flow on 'x' from {{.*}}, carried by i, distance (200), direction (<), precise, by isl
+// CHECK-NEXT: loop i at {{.*}}: serial because of the flow dependence
+void far_apart(int n, double *x) {
+  for (int i = 0; i < n; i++) x[i + 200] = x[i];
+}
+
+// CHECK-LABEL: 'two_members'
+// CHECK: assuming subscripts of '{{.*}}' stay within their rows
+// CHECK-NEXT: no dependences
+// CHECK-NEXT: loop i at {{.*}}: parallel
+struct Signals { double in[500], out[500]; };
+void two_members(int n, struct Signals *s) {
+  for (int i = 0; i < n; i++) s->out[i] = s->in[i];
+}
+
+// CHECK-LABEL: 'never_runs'
+// CHECK: no dependences
+void never_runs(double *a, double *b) {
+  for (int i = 2; i < 4; i++)
+    for (int j = i; j < 1; j++) a[j] = b[j];
+}
