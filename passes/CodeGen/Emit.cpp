@@ -146,7 +146,7 @@ SmallVector<Function *, 3> partsOf(Function &Generated) {
 }
 
 /// Emits \p V as a function and calls it. It passes the sizes that \p Larger asks for on to that.
-static CallInst *callVersion(Builder &Caller, const Version &V, const Version *Larger,
+static CallInst *callVersion(Builder &Caller, const Version &V, const Decision *Larger,
                              StringRef Suffix, const Machine &Core, const Options &Opts,
                              ArrayRef<Value *> Slots) {
   const Nest &N = Caller.N;
@@ -156,7 +156,7 @@ static CallInst *callVersion(Builder &Caller, const Version &V, const Version *L
   B.locate(N.Where.location());
   if (Larger) {
     BasicBlock *Small = B.newBlock("weft.small");
-    Guard(B, Small).checkSize(Larger->Worthwhile.withoutExtents());
+    Guard(B, Small).checkSize(Larger->Handover);
     B.CreateRet(callVersion(B, *Larger, nullptr, ".weft.large", Core, Opts, Slots));
     B.SetInsertPoint(Small);
   }

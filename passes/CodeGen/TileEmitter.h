@@ -52,7 +52,7 @@ private:
                   Range Steady, Range Owned);
   void emitTwoParts(const RegisterTile &Body);
   void emitSteady(const RegisterTile &Body, Range Steps, bool IsMasked);
-  size_t countLaneLoads(const RegisterTile &Body) const;
+  
 
   // TileOps.cpp
   void prepare(const RegisterTile &Body, llvm::Value *Start, bool IsMasked);

@@ -4,9 +4,6 @@ using namespace llvm;
 
 namespace weft {
 
-/// Past this, masks cost more code than the rare partial tile is worth.
-constexpr size_t MaxLaneLoads = 100;
-
 /// \p Text as ordinary loops in the same order.
 static std::vector<Piece> sequential(Pieces Text) {
   std::vector<Piece> Result(Text.begin(), Text.end());
@@ -98,16 +95,6 @@ void TileEmitter::emitSteady(const RegisterTile &Body, Range Steps, bool IsMaske
   });
 }
 
-/// The loads that a partial tile would make one lane at a time.
-size_t TileEmitter::countLaneLoads(const RegisterTile &Body) const {
-  size_t Count = 0;
-  for (const TileOp &Op : Body.Ops)
-    if (Op.IsLive && Op.Kind == TileOp::Load && !Body.Families[Op.Family].Where.Buffer &&
-        (!Loops.Core.HasMaskedLoads || N.bytesOf(Op.Type) < 4))
-      Count += Op.Lanes;
-  return Count;
-}
-
 /// Runs the iterations from Owned.Least up to, and not including, Owned.Most; null means all.
 void TileEmitter::emitStream(const RegisterTile &Body, const RegisterTile *Partial, Value *IsFull,
                              Range Steady, Range Owned) {
@@ -176,8 +163,8 @@ void TileEmitter::run() {
     IsFull = B.CreateOr(isFull(Parts.back()), IsFull);
   if (usesMasks(Text) && HaveSameEdges && !Parts.front().Edges.empty())
     Partial = buildRegisterTile(N, Text, /*ForMasks=*/true);
-  if (Partial && countLaneLoads(*Partial) > MaxLaneLoads)
-    Partial.reset();
+  bool LacksMasks = Partial && Partial->countLaneLoads(N, Loops.Core) > MaxLaneLoads;
+ if (LacksMasks) Partial.reset();
   if (!Across.empty() && followsStream(Text.front(), Text.front().Levels.back()) &&
       Body->mayThrash(Loops.Core.L1Ways))
     IsFull = B.CreateAnd(areRowsSpread(*Body), IsFull);
@@ -188,6 +175,9 @@ void TileEmitter::run() {
     emitStream(*Body, Partial ? &*Partial : nullptr, IsFull, steadyRange(Parts.front()), {});
   };
   auto EmitUnjammed = [&] {
+    // The lanes become a plain inner loop, which LLVM can vectorize at any length.
+    if (LacksMasks)
+      return Loops.emitPlain(sequential(Text), Stream, Known, /*IsFinal=*/false);
     std::vector<Piece> Rows = unjammed(Text);
     // With no vector left, isl's own loops are as good, and shorter.
     if (!Across.empty() && Rows.front().Levels.back().Kind == Role::Lanes)

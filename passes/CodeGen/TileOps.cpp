@@ -160,7 +160,7 @@ Value *TileEmitter::emitLoad(const TileOp &Op) {
     return Load;
   };
   bool NeedsMask = Edge || Op.Guard != NoOp;
-  if (Direction && (!NeedsMask || (Loops.Core.HasMaskedLoads && N.bytesOf(Op.Type) >= 4))) {
+  if (Direction && (!NeedsMask || Loops.Core.masksLoadsOf(N.bytesOf(Op.Type)))) {
     Value *HasRow = F.Where.Target->Rows ? beforeLoop([&] { return anyLane(B, Edge); }) : nullptr;
     Value *Address =
         addressOf(Op, moved(Op.Offset, F.LaneStep, Direction < 0 ? Op.Lanes - 1 : 0), HasRow);

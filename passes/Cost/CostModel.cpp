@@ -80,8 +80,10 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
   double Unjammed = P.Levels.back().Kind == Role::Lanes && !followsStream(P, P.Levels.back())
                         ? std::max(Scalar, Price.Recurrence / Width)
                         : 1.5 * PerPoint;
-  return Run.repeats() * Run.instances() *
-         (usesMasks(Text) ? PerPoint * Waste : FullShare * PerPoint + (1 - FullShare) * Unjammed);
+  bool HasMasks = usesMasks(Text) && Tile->countLaneLoads(N, Core) == 0;
+  if (usesMasks(Text) && !HasMasks)
+    Unjammed = std::max(2 * PerPoint, Scalar / 2);
+  return Run.repeats() * Run.instances() * (HasMasks ? PerPoint * Waste : FullShare * PerPoint + (1 - FullShare) * Unjammed);
 }
 
 /// Whether LLVM's own vectorizer would take the loop whose scalar body is \p Tile.

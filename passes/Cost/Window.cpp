@@ -63,7 +63,7 @@ Sizes typicalSizes(const Nest &N) {
         if (A->isAffine() && subscriptStep(*A, Linear::counter(D).Coef) == Point{})
           continue;
         if (Known(D) > 0)
-          Cells /= Known(D);
+          Cells /= S.Extents[D] ? Known(D) : 1;
         else
           Moving.push_back(D);
         if (Spatial.insert(D) && Known(D) > 0)

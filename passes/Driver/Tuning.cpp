@@ -119,6 +119,7 @@ OrRefusal<Decision> Tuning::revise(const StepContext &Context, OrRefusal<Decisio
       if (Planned) {
         Tuned->Worthwhile = Planned->Worthwhile;
         Tuned->Small = std::move(Planned->Small);
+Tuned->Handover = Planned->Handover;
       }
       Planned = std::move(Tuned);
       IsTuned = true;

@@ -159,6 +159,15 @@ unsigned RegisterTile::countRounds(const Piece &P) const {
   return StreamDepth - Depth;
 }
 
+size_t RegisterTile::countLaneLoads(const Nest &N, const Machine &Core) const {
+  size_t Count = 0;
+  for (const TileOp &Op : Ops)
+    if (Op.IsLive && Op.Kind == TileOp::Load && Op.Lanes > 1 && !Families[Op.Family].Where.Buffer &&
+        !Core.masksLoadsOf(N.bytesOf(Op.Type)))
+      Count += Op.Lanes;
+  return Count;
+}
+
 size_t RegisterTile::countRows() const {
   std::set<std::pair<unsigned, Point>> Rows;
   for (const TileOp &Op : Ops)

@@ -80,6 +80,18 @@ bool Search::isMemoryBound(const Plan &P, unsigned Depth) const {
   return Sum.Memory > 0.8 * Sum.Core;
 }
 
+/// Whether the loops beside the deepest, such as those that clear and finish its sums, cost so
+/// much that they should find their data in the cache.
+bool Search::hasCostlyFringe(const Plan &P, unsigned Depth) const {
+  double All = 0, Fringe = 0;
+  for (Pieces Loop : childrenAt(P.Text, Depth)) {
+    Price Part = Costs.priceLoop(Loop);
+    All += Part.total();
+    Fringe += deepestOf(Loop).Source->depth() < deepestOf(P.Text).Source->depth() ? Part.Memory : 0;
+  }
+  return Fringe > 0.12 * All;
+}
+
 Choice Search::improveChildren(const Plan &P, unsigned Depth) {
   Plan Result{{}, P.Steps};
   for (Pieces Child : childrenAt(P.Text, Depth)) {
@@ -134,7 +146,7 @@ Choice Search::tryDistributing(const Plan &P, unsigned Depth) {
   });
   size_t DeepLoops = count_if(childrenAt(Whole.Text, Depth),
                               [&](Pieces Loop) { return deepestOf(Loop).depth() > Depth + 1; });
-  if (IsTiled || (!NeedsBuffers && (DeepLoops < 2 || !isMemoryBound(Best.Candidate, Depth))))
+  if (IsTiled || (!NeedsBuffers && (DeepLoops < 2 || !(isMemoryBound(Best.Candidate, Depth) || hasCostlyFringe(Best.Candidate, Depth)))))
     return Best;
 
   std::vector<int64_t> Sizes = stripSizes(Context, P.Text, Depth, NeedsBuffers);
@@ -185,7 +197,7 @@ Choice Search::improveLoop(const Plan &P, unsigned Depth) {
   bool HasInnerLoops = any_of(P.Text, [&](const Piece &X) { return X.depth() > Depth + 1; });
   bool IsSettled = P.Text.size() == 1
                        ? Best.Candidate.Steps.size() > P.Steps.size()
-                       : !IsOneCycle && !isPerfect(P.Text) && Best.Cycles * 4 < AsItIs.total();
+                       : !IsOneCycle && !isPerfect(P.Text) && Best.Cycles * 4 < AsItIs.total() && !hasCostlyFringe(Best.Candidate, Depth);
   if (HasInnerLoops && !IsSettled)
     Best.keepBetter(priced(improveSequence(P, Depth + 1).Candidate, Depth));
   if (!IsBlocked && !Links.empty()) {

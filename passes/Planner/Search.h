@@ -73,6 +73,7 @@ private:
   bool isLegal(Plan &P, unsigned Depth);
   Choice priced(Plan P, unsigned Depth) const;
   bool isMemoryBound(const Plan &P, unsigned Depth) const;
+bool hasCostlyFringe(const Plan &P, unsigned Depth) const;
 
   // Fusion.cpp
   bool fuseNext(Plan &P, unsigned Depth, std::string &Fused);

@@ -99,16 +99,39 @@ static std::optional<Plan> findSmallPlan(const StepContext &Context, const Plan 
   return IsLegal ? std::optional(std::move(Best)) : std::nullopt;
 }
 
+/// Copies do not pay where one loop is short, however long the others are. \p Small takes such
+/// problems too, if it beats the original on all of them.
+static void findFlatShapes(Decision &Result, const StepContext &Context, const Plan &Original, const Plan &Small) {
+  const Statement &S = *Result.Handover.Measured;
+  for (unsigned D = 0; D < S.depth(); ++D) {
+    Sizes Assumed = typicalSizes(Context.N);
+    double Usual = Assumed[S.Loops[D]->Id];
+    for (int64_t Extent = 4; Extent <= 32 && double(2 * Extent) < Usual && !S.Extents[D]; Extent *= 2) {
+      Assumed[S.Loops[D]->Id] = double(Extent);
+      double Own = cyclesAt(Context, Small, Assumed);
+      if (LeastGain * Own > std::min(cyclesAt(Context, Original, Assumed), cyclesAt(Context, Result.Chosen, Assumed)))
+        break;
+      Result.Handover.Extents[D] = Extent * 3 / 2 + 1;
+    }
+  }
+}
+
 void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &Original) {
   const Nest &N = Context.N;
   Threshold &Large = Result.Worthwhile;
-  auto All = [&](double Size) { return Sizes(N.Loops.size(), Size); };
+  Sizes Typical = typicalSizes(N);
+  auto All = [&](double Size) {
+    Sizes Result = Typical;
+    for (double &Each : Result)
+      Each = std::min(Each, Size);
+    return Result;
+  };
   // Constant sizes have had their own plan, and a table of rows needs an allocation.
   if (iterationsAt(Large, All(SmallSize)) == iterationsAt(Large, All(2 * SmallSize)) ||
       any_of(N.Arrays, [](const Array &A) { return A.Rows.has_value(); }))
     return;
   // Small data is in the cache already, so only a gain in the core carries over.
-  CostModel Costs(N, Context.Deps, Context.Core, Context.Opts, typicalSizes(N));
+  CostModel Costs(N, Context.Deps, Context.Core, Context.Opts, Typical);
   auto CoreCycles = [&](const Plan &P) {
     double Sum = 0;
     for (Pieces Loop : childrenAt(P.Text, 0))
@@ -145,6 +168,8 @@ void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &O
   Own.Iterations = iterationsAt(Own, All(*Least));
   findLeastExtents(Own, Context, Original, *Small, All(std::max(*Least, SmallSize)));
   Large.Iterations = std::max(Large.Iterations, iterationsAt(Large, All(1.4 * Most)));
+  Result.Handover = Large.withoutExtents();
+  findFlatShapes(Result, Context, Original, *Small);
   Result.Small = {std::move(*Small), Own};
 }
 

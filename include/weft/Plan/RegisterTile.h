@@ -8,6 +8,7 @@
 
 #include "weft/Plan/Frame.h"
 #include "weft/Plan/Storage.h"
+#include "weft/Support/Machine.h"
 
 namespace weft {
 
@@ -72,6 +73,9 @@ struct TileOp {
 /// Rows a multiple of this many bytes apart fall into one or two sets of an L1 cache.
 constexpr int64_t ThrashingStride = 2048;
 
+/// Past this many loads of single lanes, masks cost more code than a partial tile is worth.
+constexpr size_t MaxLaneLoads = 60;
+
 struct RegisterTile {
   unsigned StreamDepth = 0;
   /// Stream iterations that one pass through the body does.
@@ -88,7 +92,9 @@ struct RegisterTile {
   bool isIdempotent() const;
   /// How many of the loops just outside the stream of \p P leave the accumulators where they are.
   unsigned countRounds(const Piece &P) const;
-  /// The separate rows of arrays and buffers that the body walks, where one access is one row.
+  /// The cells that it would load one by one under masks, where \p Core has no such load.
+ size_t countLaneLoads(const Nest &N, const Machine &Core) const;
+/// The separate rows of arrays and buffers that the body walks, where one access is one row.
   size_t countRows() const;
   /// Whether those would evict one another if they all fell into one set of the L1 cache.
   bool mayThrash(int64_t Ways) const { return int64_t(countRows()) > Ways + Ways / 4; }

@@ -26,8 +26,9 @@ struct Version {
 struct Decision : Version {
   /// The cost model's estimate at typical sizes; zero where it was not asked.
   double Gain = 0;
-  /// For fewer iterations than Worthwhile asks: a plan that copies and allocates nothing.
+  /// For problems that are too small or too flat for Handover: a plan with no copy or allocation.
   std::optional<Version> Small = {};
+  Threshold Handover = {};
 };
 
 } // namespace weft

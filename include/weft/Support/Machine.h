@@ -34,6 +34,10 @@ struct Machine {
   static Machine describe(const llvm::Function &F, const llvm::TargetTransformInfo &TTI,
                           const llvm::TargetLibraryInfo &Library, const Options &Opts);
   Timing timingOf(const llvm::Instruction &I) const;
+  /// Before AVX-512, bytes and 16-bit words have no masked loads.
+  bool masksLoadsOf(int64_t ElementBytes) const {
+    return HasMaskedLoads && (ElementBytes >= 4 || HasCheapMaskedStores);
+  }
   int64_t lanesOf(int64_t ElementBytes) const {
     return std::max<int64_t>(1, VectorBits / 8 / ElementBytes);
   }
