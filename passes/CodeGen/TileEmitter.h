@@ -52,7 +52,6 @@ private:
                   Range Steady, Range Owned);
   void emitTwoParts(const RegisterTile &Body);
   void emitSteady(const RegisterTile &Body, Range Steps, bool IsMasked);
-  
 
   // TileOps.cpp
   void prepare(const RegisterTile &Body, llvm::Value *Start, bool IsMasked);
@@ -77,6 +76,8 @@ private:
 
   // TilePrefetch.cpp
   void prefetchNextTile();
+  void prefetchRows();
+  void prefetch(const TileOp &Op, const Point &Offset);
 
   LoopEmitter &Loops;
   Builder &B;

@@ -83,6 +83,8 @@ void TileEmitter::emitSteady(const RegisterTile &Body, Range Steps, bool IsMaske
                    Results[Id] = Fetch(Slot);
                  Preheader = Before->getTerminator();
                  Progress = Done;
+                 if (!IsMasked)
+                   prefetchRows();
                  emitOps(/*Invariant=*/false, /*Stores=*/true);
                  for (auto [Id, Slot] : Carried)
                    B.CreateStore(Results[Body.Ops[Id].Next], Slot);
@@ -164,7 +166,8 @@ void TileEmitter::run() {
   if (usesMasks(Text) && HaveSameEdges && !Parts.front().Edges.empty())
     Partial = buildRegisterTile(N, Text, /*ForMasks=*/true);
   bool LacksMasks = Partial && Partial->countLaneLoads(N, Loops.Core) > MaxLaneLoads;
- if (LacksMasks) Partial.reset();
+  if (LacksMasks)
+    Partial.reset();
   if (!Across.empty() && followsStream(Text.front(), Text.front().Levels.back()) &&
       Body->mayThrash(Loops.Core.L1Ways))
     IsFull = B.CreateAnd(areRowsSpread(*Body), IsFull);

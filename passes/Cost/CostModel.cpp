@@ -8,6 +8,7 @@ namespace weft {
 constexpr int64_t MaxOpsPerRegister = 20;
 /// Starting the stream again, with the accumulators still in registers.
 constexpr double RoundCycles = 4;
+constexpr double PrefetchedStreams = 8;
 
 /// A statement that runs alone, in a loop's edge or between loops.
 static double scalarCycles(const Statement &S, const Machine &Core) {
@@ -42,6 +43,7 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
         });
       }))
     Price.Body *= 3;
+
   Window Run(P, F, Assumed, Tile->StreamDepth);
   double Points = 1, Skew = 0, Waste = 1, FullShare = 1, Scalar = scalarCycles(Text, Core);
   for (unsigned Depth = Tile->StreamDepth + 1; Depth < P.depth(); ++Depth) {
@@ -64,6 +66,12 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
     Waste *= (Full + (Left > 0) * Width * 1.5) / Extent;
   }
   double Iterations = Run.span(P.Levels[Tile->StreamDepth].Value.Row), Width = double(Tile->Window);
+  // Each row beyond those that the hardware prefetchers follow well slows them all. Skewed
+  // rows are bound by their recurrence, and short ones are in the cache.
+  if (double Streams = double(Tile->countStreams(N));
+      Streams > PrefetchedStreams && Iterations >= 48 && Skew == 0)
+    Price.Body += Streams * Width * double(widestBytes(N, Text)) / LineBytes *
+                  std::min(12.0, (Streams - PrefetchedStreams) / 4);
   double Rest = Run.isBounded(P.Levels[Tile->StreamDepth].Value.Row) && Skew == 0
                     ? std::fmod(Iterations, Width)
                     : (Width - 1) / 2;
@@ -83,7 +91,8 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
   bool HasMasks = usesMasks(Text) && Tile->countLaneLoads(N, Core) == 0;
   if (usesMasks(Text) && !HasMasks)
     Unjammed = std::max(2 * PerPoint, Scalar / 2);
-  return Run.repeats() * Run.instances() * (HasMasks ? PerPoint * Waste : FullShare * PerPoint + (1 - FullShare) * Unjammed);
+  return Run.repeats() * Run.instances() *
+         (HasMasks ? PerPoint * Waste : FullShare * PerPoint + (1 - FullShare) * Unjammed);
 }
 
 /// Whether LLVM's own vectorizer would take the loop whose scalar body is \p Tile.

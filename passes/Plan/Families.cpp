@@ -168,6 +168,24 @@ size_t RegisterTile::countLaneLoads(const Nest &N, const Machine &Core) const {
   return Count;
 }
 
+size_t RegisterTile::countStreams(const Nest &N) const {
+  std::set<std::pair<const Array *, Point>> Rows;
+  for (const TileOp &Op : Ops) {
+    if (!Op.IsLive || !Op.Memory || Op.IsInvariant || Op.Kind == TileOp::Carried)
+      continue;
+    const Family &F = Families[Op.Family];
+    if (F.Where.Buffer || F.Where.Target->IsVariable ||
+        std::abs(F.Where.distance(N, F.StreamStep).value_or(0)) != 1)
+      continue;
+    for (unsigned Lane = 0; Lane < Op.Lanes; ++Lane) {
+      Point Row = moved(moved(Op.Offset, F.LeaderOffset, 1), F.LaneStep, Lane);
+      Row[F.Where.Target->rank() - 1] = 0;
+      Rows.emplace(F.Where.Target, Row);
+    }
+  }
+  return Rows.size();
+}
+
 size_t RegisterTile::countRows() const {
   std::set<std::pair<unsigned, Point>> Rows;
   for (const TileOp &Op : Ops)

@@ -10,7 +10,7 @@ using namespace llvm;
 namespace weft {
 
 constexpr unsigned None = ~0U;
-constexpr int64_t MaxStreamedRows = 16;
+
 constexpr size_t AssignmentsRefined = 3, CandidatesChecked = 8;
 
 class TileSearch {
@@ -149,12 +149,7 @@ std::vector<TileSearch::Shape> TileSearch::shapesFor(const Assignment &A) const 
     if (A.Lanes != None)
       S.Vectors = int64_t(std::min(double(S.Vectors), std::ceil(Limits[A.Lanes] / double(Lanes))));
   }
-  // Hardware prefetchers follow only so many rows at once.
-  bool WalksRows = A.SkewedBy == None && Facts[A.Stream].Recurs;
-  erase_if(Shapes, [&](const Shape &S) {
-    return S.Window * S.Vectors > 64 ||
-           (WalksRows && S.Window > 1 && S.Vectors > 1 && S.Vectors * Lanes > MaxStreamedRows);
-  });
+  erase_if(Shapes, [&](const Shape &S) { return S.Window * S.Vectors > 64; });
   return Shapes;
 }
 

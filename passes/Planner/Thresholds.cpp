@@ -60,6 +60,9 @@ Threshold findThreshold(const StepContext &Context, const Plan &Original, const 
   Threshold Result{Main.Source};
   for (unsigned D = 0; D < Main.depth(); ++D)
     Result.IsTime[D] = movementAlong(Context.N, Main, D).AllStay;
+  // With constant sizes the plan has been priced as it will run.
+  if (all_of(seq(Main.depth()), [&](unsigned D) { return Main.Source->Extents[D] != 0; }))
+    return Result;
   Sizes Typical = typicalSizes(Context.N);
   for (int Permille = 1000; Permille > 100; Permille -= Permille > 550 ? 60 : 25) {
     Sizes Assumed = Typical;
@@ -101,15 +104,18 @@ static std::optional<Plan> findSmallPlan(const StepContext &Context, const Plan 
 
 /// Copies do not pay where one loop is short, however long the others are. \p Small takes such
 /// problems too, if it beats the original on all of them.
-static void findFlatShapes(Decision &Result, const StepContext &Context, const Plan &Original, const Plan &Small) {
+static void findFlatShapes(Decision &Result, const StepContext &Context, const Plan &Original,
+                           const Plan &Small) {
   const Statement &S = *Result.Handover.Measured;
   for (unsigned D = 0; D < S.depth(); ++D) {
     Sizes Assumed = typicalSizes(Context.N);
     double Usual = Assumed[S.Loops[D]->Id];
-    for (int64_t Extent = 4; Extent <= 32 && double(2 * Extent) < Usual && !S.Extents[D]; Extent *= 2) {
+    for (int64_t Extent = 4; Extent <= 32 && double(2 * Extent) < Usual && !S.Extents[D];
+         Extent *= 2) {
       Assumed[S.Loops[D]->Id] = double(Extent);
       double Own = cyclesAt(Context, Small, Assumed);
-      if (LeastGain * Own > std::min(cyclesAt(Context, Original, Assumed), cyclesAt(Context, Result.Chosen, Assumed)))
+      if (LeastGain * Own >
+          std::min(cyclesAt(Context, Original, Assumed), cyclesAt(Context, Result.Chosen, Assumed)))
         break;
       Result.Handover.Extents[D] = Extent * 3 / 2 + 1;
     }

@@ -93,8 +93,10 @@ struct RegisterTile {
   /// How many of the loops just outside the stream of \p P leave the accumulators where they are.
   unsigned countRounds(const Piece &P) const;
   /// The cells that it would load one by one under masks, where \p Core has no such load.
- size_t countLaneLoads(const Nest &N, const Machine &Core) const;
-/// The separate rows of arrays and buffers that the body walks, where one access is one row.
+  size_t countLaneLoads(const Nest &N, const Machine &Core) const;
+  /// The rows of the user's arrays that the stream walks along, each lane's among them.
+  size_t countStreams(const Nest &N) const;
+  /// The separate rows of arrays and buffers that the body walks, where one access is one row.
   size_t countRows() const;
   /// Whether those would evict one another if they all fell into one set of the L1 cache.
   bool mayThrash(int64_t Ways) const { return int64_t(countRows()) > Ways + Ways / 4; }
