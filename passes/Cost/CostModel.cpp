@@ -68,8 +68,9 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
   double Iterations = Run.span(P.Levels[Tile->StreamDepth].Value.Row), Width = double(Tile->Window);
   // Each row beyond those that the hardware prefetchers follow well slows them all. Skewed
   // rows are bound by their recurrence, and short ones are in the cache.
-  if (double Streams = double(Tile->countStreams(N));
-      Streams > PrefetchedStreams && Iterations >= 48 && Skew == 0)
+  if (double Streams = double(Tile->countStreams(N)); Streams > PrefetchedStreams &&
+                                                      Iterations >= 48 && Skew == 0 &&
+                                                      !followsStream(P, P.Levels.back()))
     Price.Body += Streams * Width * double(widestBytes(N, Text)) / LineBytes *
                   std::min(12.0, (Streams - PrefetchedStreams) / 4);
   double Rest = Run.isBounded(P.Levels[Tile->StreamDepth].Value.Row) && Skew == 0
@@ -99,6 +100,11 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
 static bool isEasilyVectorized(const Nest &N, Pieces Text, const RegisterTile &Tile,
                                const Machine &Core) {
   return all_of(Tile.Ops, [&](const TileOp &Op) {
+    // It will not hoist a load from the array that the loop writes.
+    if (Op.IsLive && Op.IsInvariant && Op.Kind == TileOp::Load)
+      return none_of(Tile.Families, [&](const Family &F) {
+        return F.IsWritten && F.StreamStep != Point{} && F.Where == Tile.Families[Op.Family].Where;
+      });
     if (!Op.IsLive || Op.IsInvariant)
       return true;
     if (Op.Kind == TileOp::Compute)
