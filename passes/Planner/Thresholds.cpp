@@ -159,7 +159,7 @@ void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &O
            Own = cyclesAt(Context, *Small, All(Size));
     bool IsCovered = iterationsAt(Large, All(Size)) >= Large.Iterations;
     double Rival = IsCovered ? cyclesAt(Context, Result.Chosen, All(Size)) : Before;
-    bool IsBest = Before >= LeastSmallGain * Own && Own < Rival;
+    bool IsBest = Before >= LeastSmallGain * Own && 1.1 * Own < Rival;
     if (Least && !IsBest)
       break;
     if (!IsBest)
