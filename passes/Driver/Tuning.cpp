@@ -116,11 +116,9 @@ OrRefusal<Decision> Tuning::revise(const StepContext &Context, OrRefusal<Decisio
       Planned = Refusal{"Tuning", "the tuning file turns this nest off"};
       IsTuned = true;
     } else if (OrRefusal<Decision> Tuned = replay(Entry.Steps, Context)) {
-      if (Planned) {
-        Tuned->Worthwhile = Planned->Worthwhile;
-        Tuned->Small = std::move(Planned->Small);
-Tuned->Handover = Planned->Handover;
-      }
+      // It may have been tuned at any size, so no small version stands in front of it.
+if (Planned)
+Tuned->Worthwhile = Planned->Worthwhile;
       Planned = std::move(Tuned);
       IsTuned = true;
     } else {

@@ -44,7 +44,8 @@ OrRefusal<Decision> choosePlan(const StepContext &Context, bool MustFuse) {
     return *Reason;
   if (!Context.Opts.Eager) {
     Result.Worthwhile = findThreshold(Context, Original, Result.Chosen);
-    addSmallVersion(Result, Context, Original);
+    if (Context.Opts.SmallVersions)
+addSmallVersion(Result, Context, Original);
   }
   return Result;
 }

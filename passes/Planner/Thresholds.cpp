@@ -124,7 +124,7 @@ static void findFlatShapes(Decision &Result, const StepContext &Context, const P
 
 void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &Original) {
   const Nest &N = Context.N;
-  Threshold &Large = Result.Worthwhile;
+  const Threshold &Large = Result.Worthwhile;
   Sizes Typical = typicalSizes(N);
   auto All = [&](double Size) {
     Sizes Result = Typical;
@@ -173,8 +173,8 @@ void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &O
   Threshold Own = Large.withoutExtents();
   Own.Iterations = iterationsAt(Own, All(*Least));
   findLeastExtents(Own, Context, Original, *Small, All(std::max(*Least, SmallSize)));
-  Large.Iterations = std::max(Large.Iterations, iterationsAt(Large, All(1.4 * Most)));
   Result.Handover = Large.withoutExtents();
+Result.Handover.Iterations = std::max(Large.Iterations, iterationsAt(Large, All(1.4 * Most)));
   findFlatShapes(Result, Context, Original, *Small);
   Result.Small = {std::move(*Small), Own};
 }

@@ -16,7 +16,7 @@ double cyclesAt(const StepContext &Context, const Plan &P, const Sizes &Assumed)
 
 Threshold findThreshold(const StepContext &Context, const Plan &Original, const Plan &Chosen);
 
-/// Gives \p Result a small version if one pays, and moves its threshold up to where that ends.
+/// Gives \p Result a small version if one pays.
 void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &Original);
 
 } // namespace weft

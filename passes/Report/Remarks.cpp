@@ -67,8 +67,9 @@ static void print(json::Object Record, PlanFormat Format) {
 
 void Remarks::transformed(const Nest &N, ArrayRef<int64_t> Selector, const Decision &Decided) {
   const Loop &L = *N.Where.Loops.front();
-  const auto &[P, Worthwhile] = static_cast<const Version &>(Decided);
-  const std::optional<Version> &Small = Decided.Small;
+  const Plan &P = Decided.Chosen;
+const std::optional<Version> &Small = Decided.Small;
+const Threshold &Worthwhile = Small ? Decided.Handover : Decided.Worthwhile;
   if (EmitsRemarks)
     Emitter.emit([&] {
       OptimizationRemark Remark(PassName, "Transformed", loopLocation(L), L.getHeader());

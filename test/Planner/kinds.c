@@ -63,3 +63,11 @@ KERNEL(filter_rows, "") {
     for (long j = 1; j < m; j++)
       a[i][j] = 0.5 * a[i][j - 1] + b[i][j];
 }
+
+// Skewed, each cell of the result is one sum.
+KERNEL(scatter, "") {
+  // CHECK: :[[@LINE+1]]:3: remark: skewed j by i, {{.*}}vectorized j
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < m - n; j++)
+      t[i + j] += a[0][i] * b[0][j];
+}

@@ -13,7 +13,8 @@ enum class PlanFormat : uint8_t { None, Text, Json };
 struct Options {
   bool Eager = false;
   bool Parallel = false;
-  bool Verify = false;
+  bool SmallVersions = true;
+bool Verify = false;
   PlanFormat PrintPlan = PlanFormat::None;
   /// Steps that the planner may use; empty means all.
   std::vector<std::string> Steps;

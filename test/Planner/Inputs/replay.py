@@ -18,7 +18,7 @@ def main() -> int:
     separator, faults = sys.argv.index("--"), 0
     for source in sys.argv[1:separator]:
         command = [*sys.argv[separator + 1:], "-S", "-emit-llvm", "-o", "-", source]
-        planned = compile_with(command, "-weft-print-plan=json")
+        planned = compile_with(command, "-weft-print-plan=json", "-weft-small-versions=false")
         steps = [restricted(step, nest["symbol"])
                  for nest in map(json.loads, planned.stderr.splitlines()) if "plan" in nest
                  for step in nest["plan"].split(",")]
