@@ -4,7 +4,8 @@ using namespace llvm;
 
 namespace weft {
 
-constexpr double TypicalCells = 8e6, TypicalWork = 2e9, TypicalTimeSteps = 64, TypicalFilter = 6;
+constexpr double TypicalCells = 8e6, TypicalWork = 2e9, TypicalTimeSteps = 64, TypicalFilter = 6,
+                 TypicalSparseRow = 16;
 
 /// Loops that walk one dimension of one array are equally long.
 static void shareExtents(const Nest &N, Sizes &Result) {
@@ -22,9 +23,31 @@ static void shareExtents(const Nest &N, Sizes &Result) {
         Result[Loop] = std::min(Result[Loop], Own[Other]);
 }
 
-/// The loops of a filter that slides over two or more dimensions, as p and q in a[i + p][j + q].
-static SmallSetVector<const NestLoop *, 4> findFilterLoops(const Nest &N) {
-  SmallSetVector<const NestLoop *, 4> All;
+/// Whether counter \p D runs from one entry of a table to another, as along a sparse row.
+static bool walksSparseRow(const Nest &N, const Statement &S, unsigned D) {
+  bool StartsAnywhere = false, EndsAtEntry = false;
+  for (const Constraints &Part : convexParts(S.Domain))
+    for (const Poly &Bound : Part) {
+      int64_t Side = linearPart(Bound).Coef[D];
+      StartsAnywhere |= Side > 0 && Bound.mentions([](SymbolId Id) { return Id >= MaxDepth; });
+      EndsAtEntry |= Side < 0 && Bound.mentions([&](SymbolId Id) {
+        const Expr *Value = N.Symbols[Id].Value;
+        const auto *Load = dyn_cast_or_null<LoadInst>(Value ? Value->Source : nullptr);
+        return Load &&
+               isa<GetElementPtrInst>(Load->getPointerOperand()->stripInBoundsConstantOffsets());
+      });
+    }
+  return StartsAnywhere && EndsAtEntry;
+}
+
+/// The loops that stay short however large the data is, with their usual lengths: sparse rows, and
+/// filters that slide over two or more dimensions, as p and q do in a[i + p][j + q].
+static SmallMapVector<const NestLoop *, double, 4> findShortLoops(const Nest &N) {
+  SmallMapVector<const NestLoop *, double, 4> All;
+  for (const Statement &S : N.Statements)
+    for (unsigned D = 0; D < S.depth(); ++D)
+      if (walksSparseRow(N, S, D))
+        All[S.Loops[D]] = TypicalSparseRow;
   for (const Statement &S : N.Statements)
     for (const Access *A : S.Reads) {
       SmallSetVector<const NestLoop *, 4> Sliding;
@@ -37,19 +60,19 @@ static SmallSetVector<const NestLoop *, 4> findFilterLoops(const Nest &N) {
         if (Used.size() == 2 && !IsSummed(Used[0]) && IsSummed(Used[1]))
           Sliding.insert(S.Loops[Used[1]]);
       }
-      if (Sliding.size() > 1)
-        All.insert(Sliding.begin(), Sliding.end());
+      for (const NestLoop *L : Sliding.getArrayRef().take_front(Sliding.size() > 1 ? MaxDepth : 0))
+        All[L] = TypicalFilter;
     }
   return All;
 }
 
 Sizes typicalSizes(const Nest &N) {
-  SmallSetVector<const NestLoop *, 4> Filters = findFilterLoops(N);
+  auto Short = findShortLoops(N);
   Sizes Result(N.Loops.size(), TypicalCells);
   std::vector<bool> MovesThroughData(N.Loops.size());
   for (const Statement &S : N.Statements) {
     auto Known = [&](unsigned D) {
-      return S.Extents[D] ? double(S.Extents[D]) : Filters.contains(S.Loops[D]) ? TypicalFilter : 0;
+      return S.Extents[D] ? double(S.Extents[D]) : Short.lookup(S.Loops[D]);
     };
     SmallSetVector<unsigned, MaxDepth> Spatial;
     double Work = TypicalWork;
@@ -62,8 +85,8 @@ Sizes typicalSizes(const Nest &N) {
       for (unsigned D = 0; D < S.depth(); ++D) {
         if (A->isAffine() && subscriptStep(*A, Linear::counter(D).Coef) == Point{})
           continue;
-        if (Known(D) > 0)
-          Cells /= S.Extents[D] ? Known(D) : 1;
+        if (S.Extents[D])
+          Cells /= Known(D);
         else
           Moving.push_back(D);
         if (Spatial.insert(D) && Known(D) > 0)
@@ -87,8 +110,8 @@ Sizes typicalSizes(const Nest &N) {
   shareExtents(N, Result);
   for (auto [Id, Size] : enumerate(Result))
     Size = MovesThroughData[Id] ? std::max(32.0, std::floor(Size)) : TypicalTimeSteps;
-  for (const NestLoop *L : Filters)
-    Result[L->Id] = TypicalFilter;
+  for (auto [L, Size] : Short)
+    Result[L->Id] = Size;
   return Result;
 }
 

@@ -14,13 +14,23 @@ constexpr size_t MaxSmallStatements = 8;
 /// The small version is planned for the first size, and weighed at the others.
 constexpr double SmallSize = 16, SmallSizes[] = {4, 6, 8, 11, 16, 22, 32, 45, 64, 90, 128};
 
+static double countRows(const Array &Table, const Plan &P, const Sizes &Assumed) {
+  double Rows = 1;
+  for (const Piece &X : P.Text)
+    if (std::optional<Frame> F = Frame::of(X))
+      for (const Access *A : X.Source->accesses())
+        if (A->Target == &Table && A->isAffine())
+          Rows = std::max(Rows, Window(X, *F, Assumed, 0).span(A->Subscripts.front().Row));
+  return Rows;
+}
+
 double cyclesAt(const StepContext &Context, const Plan &P, const Sizes &Assumed) {
   double Cycles =
       CostModel(Context.N, Context.Deps, Context.Core, Context.Opts, Assumed).cycles(P.Text, 0);
   if (P.Steps.empty())
     return Cycles;
   for (const Array &A : Context.N.Arrays)
-    Cycles += A.Rows ? CyclesPerRow * *max_element(Assumed) : A.IsVariable ? 0 : CyclesPerArray;
+    Cycles += A.Rows ? CyclesPerRow * countRows(A, P, Assumed) : A.IsVariable ? 0 : CyclesPerArray;
   bool IsBlocked = any_of(P.Steps, [](const Step &S) {
     return S.Kind == StepKind::Align || S.Kind == StepKind::ArrayCopy;
   });
@@ -174,7 +184,7 @@ void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &O
   Own.Iterations = iterationsAt(Own, All(*Least));
   findLeastExtents(Own, Context, Original, *Small, All(std::max(*Least, SmallSize)));
   Result.Handover = Large.withoutExtents();
-Result.Handover.Iterations = std::max(Large.Iterations, iterationsAt(Large, All(1.4 * Most)));
+  Result.Handover.Iterations = std::max(Large.Iterations, iterationsAt(Large, All(1.4 * Most)));
   findFlatShapes(Result, Context, Original, *Small);
   Result.Small = {std::move(*Small), Own};
 }
