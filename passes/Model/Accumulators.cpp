@@ -19,14 +19,10 @@ static void collectReads(Statement &S) {
   });
 }
 
-static bool touches(const Statement &S, const Array &Variable) {
-  return any_of(S.accesses(), [&](const Access *A) { return A->Target == &Variable; });
-}
-
 ArrayRef<Statement> lifeOf(const Nest &N, const Array &A) {
   ArrayRef<Statement> Life = N.Statements;
-  Life = Life.drop_until([&](const Statement &S) { return touches(S, A); });
-  while (!Life.empty() && !touches(Life.back(), A))
+  Life = Life.drop_until([&](const Statement &S) { return S.touches(A); });
+  while (!Life.empty() && !Life.back().touches(A))
     Life = Life.drop_back();
   return Life;
 }
@@ -43,7 +39,7 @@ static bool canMoveInto(const Array &Variable, ArrayRef<Statement> Life) {
   for (const Statement &S : Life) {
     bool Writes = S.Write->Target == &Variable;
     isl::set Outer = resized(S.Domain, Depth);
-    if (commonDepth(S, Final) < Depth || (touches(S, Variable) && !isSubset(Outer, Final.Domain)))
+    if (commonDepth(S, Final) < Depth || (S.touches(Variable) && !isSubset(Outer, Final.Domain)))
       return false;
     // The cell keeps its own value until the scalar is first written.
     isl::set Risky = S.depth() > Depth ? Final.Domain : Started;

@@ -19,6 +19,11 @@ std::vector<const Access *> Statement::accesses() const {
   return All;
 }
 
+bool Statement::touches(const Array &A) const {
+  auto IsToIt = [&](const Access *X) { return X && X->Target == &A; };
+  return IsToIt(Write) || any_of(Reads, IsToIt);
+}
+
 const DataLayout &Nest::layout() const { return Where.function().getParent()->getDataLayout(); }
 
 int64_t Nest::bytesOf(Type *T) const {

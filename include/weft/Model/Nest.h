@@ -146,6 +146,8 @@ struct Statement {
 
   unsigned depth() const { return Loops.size(); }
   std::vector<const Access *> accesses() const;
+  /// Whether it reads or writes \p A.
+  bool touches(const Array &A) const;
   std::array<const Expr *, 3> roots() const { return {Predicate, Value, Write->Address}; }
 };
 
