@@ -160,7 +160,8 @@ void Delinearizer::splitOffConstantStrides() {
       for (Poly Steps = Offset - Offset.constantTerm(); const Poly::Term &T : Steps.terms())
         if (Steps.terms().size() == MostCounters && std::abs(T.second) < Below)
           Stride = std::max(Stride, std::abs(T.second));
-    if (Stride <= Widest)
+    // Tiny loops let almost any step pass for a row. The last dimension takes what is left.
+    if (Stride <= Widest || Result.Strides.size() + 2 >= MaxDepth)
       return;
     trySplitOff(Below = Stride);
   }

@@ -310,7 +310,8 @@ void ShapeFinder::separateMembers(size_t Index) {
         return;
       Row = std::max(Row, Step);
     }
-    IsBounded = IsBounded && maximum(R->Where.Block->Domain, Offset);
+    const isl::set &Domain = R->Where.Block->Domain;
+    IsBounded = IsBounded && (maximum(Domain, Offset) || isEmpty(Domain));
   }
   SmallVector<size_t> Order = to_vector(seq(Whole.Refs.size()));
   auto Start = [&](size_t I) { return Whole.Offsets[I].constantTerm(); };
