@@ -50,6 +50,7 @@ add_library(Weft MODULE
   Model/Accumulators.cpp
   Model/Arithmetic.cpp
   Model/Assumptions.cpp
+  Model/Branches.cpp
   Model/Build.cpp
   Model/Conditions.cpp
   Model/Delinearize.cpp
@@ -67,6 +68,7 @@ add_library(Weft MODULE
   Model/Statements.cpp
   Model/Trace.cpp
   Model/TraceControl.cpp
+  Model/TraceFlatLoops.cpp
   Model/TraceInstructions.cpp
   Model/TraceLoops.cpp
   Model/TraceSwaps.cpp

@@ -47,7 +47,10 @@ std::optional<Integer> Integers::evaluateArithmetic(Operator &Op, unsigned Bits)
   case Instruction::Shl:
     if (!Right || *Right < 0 || *Right >= std::min(Bits, 62U))
       return std::nullopt;
-    return combine(A, B, A.Value * (int64_t(1) << *Right), Op);
+    if (Poly Product = A.Value * (int64_t(1) << *Right); Product.isValid())
+      return combine(A, B, Product, Op);
+    // LLVM widens `x - 1` to `x + 0xffffffff`, and shifts the high bits out afterwards.
+    return Integer{A.Value.wrapped(Bits - *Right) * (int64_t(1) << *Right), false, false, A.Needs};
   case Instruction::Xor:
     if (Left && Right)
       return exact(Integer{*Left ^ *Right, false, false, A.Needs}, Bits, true);

@@ -2,8 +2,10 @@
 #include "Instructions.h"
 #include "Stages.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/IR/PatternMatch.h"
 
 using namespace llvm;
+using namespace llvm::PatternMatch;
 
 namespace weft {
 
@@ -21,7 +23,24 @@ std::vector<Loop *> FunctionFacts::loopsIn(const Loop *Parent) const {
   return Result;
 }
 
+/// Whether \p Test is true just where some strides are one element, and the code after \p Strided
+/// multiplies by them. flang makes such a pair of versions for assumed-shape arrays.
+static bool testsForUnitStride(Value *Test, const BasicBlockEdge &Strided,
+                               const DominatorTree &Dominators) {
+  Value *A = nullptr, *B = nullptr;
+  if (match(Test, m_LogicalAnd(m_Value(A), m_Value(B))))
+    return testsForUnitStride(A, Strided, Dominators) && testsForUnitStride(B, Strided, Dominators);
+  return match(Test, m_SpecificICmp(CmpInst::ICMP_EQ, m_Value(A), m_Power2())) &&
+         isa<LoadInst>(A) && any_of(A->uses(), [&](const Use &U) {
+           return isa<MulOperator>(U.getUser()) && Dominators.dominates(Strided, U);
+         });
+}
+
 uint64_t FunctionFacts::loopWeight(BasicBlock *From, BasicBlock *To) const {
+  auto *Branch = dyn_cast<BranchInst>(From->getTerminator());
+  if (Branch && Branch->isConditional() && To != Branch->getSuccessor(0) &&
+      testsForUnitStride(Branch->getCondition(), {From, To}, Dominators))
+    return 0;
   const Loop *Parent = Loops.getLoopFor(From);
   uint64_t Weight = 0;
   for (const Loop *L : Parent ? Parent->getSubLoops() : Loops.getTopLevelLoops())
@@ -38,26 +57,33 @@ unsigned heightOf(const Loop &L) {
   return Height + 1;
 }
 
-using LastStages = function_ref<MaybeRefusal(Nest &, Trace &)>;
-
 static MaybeRefusal runStages(Nest &N, Loop &First, Loop &Last, const FunctionFacts &Facts,
-                              LastStages Finish) {
+                              bool IsForPeople) {
   Trace T;
-  if (MaybeRefusal Reason = traceRegion(N, T, First, Last, Facts))
+  if (MaybeRefusal Reason = traceRegion(N, T, First, Last, Facts, IsForPeople))
     return Reason;
+  findSureAccesses(T);
   if (MaybeRefusal Reason = recoverShapes(N, T))
     return Reason;
   resolveScalars(N, T);
-  return Finish(N, T);
+  if (IsForPeople)
+    return listAccesses(N, T);
+  mergeStores(N, T);
+  if (MaybeRefusal Reason = buildStatements(N, T))
+    return Reason;
+  placeAccumulators(N);
+  privatizeScratchArrays(N);
+  finishStatements(N);
+  return std::nullopt;
 }
 
 static OrRefusal<std::unique_ptr<Nest>> build(Loop &First, Loop &Last, const FunctionFacts &Facts,
-                                              uint64_t IslQuota, LastStages Finish) {
+                                              uint64_t IslQuota, bool IsForPeople) {
   if (MaybeRefusal Reason = prescan(First, Facts))
     return *Reason;
   auto N = std::make_unique<Nest>(IslQuota);
   N->Where.Loops = {&First};
-  MaybeRefusal Reason = runStages(*N, First, Last, Facts, Finish);
+  MaybeRefusal Reason = runStages(*N, First, Last, Facts, IsForPeople);
   if (N->Isl.hasFailed())
     return quotaRefusal();
   if (Reason)
@@ -68,19 +94,12 @@ static OrRefusal<std::unique_ptr<Nest>> build(Loop &First, Loop &Last, const Fun
 
 OrRefusal<std::unique_ptr<Nest>> buildNest(Loop &First, Loop &Last, const FunctionFacts &Facts,
                                            uint64_t IslQuota) {
-  return build(First, Last, Facts, IslQuota, [](Nest &N, Trace &T) {
-    if (MaybeRefusal Reason = buildStatements(N, T))
-      return Reason;
-    placeAccumulators(N);
-    privatizeScratchArrays(N);
-    finishStatements(N);
-    return MaybeRefusal();
-  });
+  return build(First, Last, Facts, IslQuota, /*IsForPeople=*/false);
 }
 
 OrRefusal<std::unique_ptr<Nest>> buildAccessNest(Loop &L, const FunctionFacts &Facts,
                                                  uint64_t IslQuota) {
-  return build(L, L, Facts, IslQuota, listAccesses);
+  return build(L, L, Facts, IslQuota, /*IsForPeople=*/true);
 }
 
 } // namespace weft

@@ -40,8 +40,6 @@ std::optional<Integer> Conditions::difference(CmpInst::Predicate Predicate, Valu
   } else if (!(X.IsSigned && Y.IsSigned) && !(X.IsUnsigned && Y.IsUnsigned)) {
     Result = Ints.exact(Result, Bits, true);
   }
-  if (!Ints.isAffine(Result.Value))
-    return std::nullopt;
   // Even a wide comparison rests on the limits of its parameters.
   Result.addNeeds({.Needs = {{Result.Value, 64, true}}});
   return Result;
@@ -50,6 +48,8 @@ std::optional<Integer> Conditions::difference(CmpInst::Predicate Predicate, Valu
 std::optional<isl::set> Conditions::compare(CmpInst::Predicate Predicate, Value *A, Value *B,
                                             const isl::set &Domain) {
   std::optional<Integer> Gap = difference(Predicate, A, B);
+  if (Gap && !Ints.isAffine(Gap->Value))
+    return std::nullopt;
   if (Gap && Assumed.satisfy(*Gap, Domain)) {
     isl::set Less = whereNonNegative(Poly(-1) - Gap->Value);
     isl::set Greater = whereNonNegative(Gap->Value - 1);
@@ -106,6 +106,21 @@ Truth Conditions::of(Value *Condition, const isl::set &Domain, unsigned Nesting)
   return equals(Condition, ConstantInt::getFalse(Condition->getType()), Domain).negated();
 }
 
+bool Conditions::assume(Value *Condition, bool Wanted, const isl::set &Domain) {
+  auto *Compare = dyn_cast<ICmpInst>(Condition);
+  if (!Compare || Compare->isEquality())
+    return false;
+  CmpInst::Predicate Predicate = Wanted ? Compare->getPredicate() : Compare->getInversePredicate();
+  std::optional<Integer> Gap =
+      difference(Predicate, Compare->getOperand(0), Compare->getOperand(1));
+  if (!Gap || Ints.has(Gap->Value, Symbol::Opaque))
+    return false;
+  int64_t Sign = ICmpInst::isLT(Predicate) || ICmpInst::isLE(Predicate) ? -1 : 1;
+  Gap->addNeeds(
+      {.Needs = {{Gap->Value * Sign - CmpInst::isStrictPredicate(Predicate), 63, false}}});
+  return Assumed.satisfy(*Gap, Domain);
+}
+
 bool Conditions::findExitTests(Value *Condition, bool Wanted, SymbolId Counter,
                                std::vector<ExitTest> &Tests) {
   Value *A = nullptr, *B = nullptr;
@@ -122,7 +137,7 @@ bool Conditions::findExitTests(Value *Condition, bool Wanted, SymbolId Counter,
   CmpInst::Predicate Predicate = Wanted ? Compare->getPredicate() : Compare->getInversePredicate();
   std::optional<Integer> Gap =
       difference(Predicate, Compare->getOperand(0), Compare->getOperand(1));
-  if (!Gap || Predicate == CmpInst::ICMP_EQ)
+  if (!Gap || !Ints.isAffine(Gap->Value) || Predicate == CmpInst::ICMP_EQ)
     return false;
   // A minimum or quotient in the bound must not depend on the loop's own counter.
   if (Gap->Value.mentions([&](SymbolId Id) {

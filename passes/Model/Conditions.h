@@ -31,13 +31,16 @@ public:
   /// \p Condition where it is evaluated, in \p Domain.
   Truth of(llvm::Value *Condition, const isl::set &Domain, unsigned Nesting = 0);
   Truth equals(llvm::Value *A, llvm::Value *B, const isl::set &Domain);
+  /// Has the guard check that a comparison of products, as in `.at(i * n + j)`, is \p Wanted
+  /// throughout \p Domain.
+  bool assume(llvm::Value *Condition, bool Wanted, const isl::set &Domain);
   /// Reads "the loop with \p Counter goes on while \p Condition is \p Wanted".
   bool findExitTests(llvm::Value *Condition, bool Wanted, SymbolId Counter,
                      std::vector<ExitTest> &Tests);
   isl::set whereNonNegative(const Poly &Affine) const;
 
 private:
-  /// A - B, such that its sign decides the comparison.
+  /// A - B, such that its sign decides the comparison. It need not be affine.
   std::optional<Integer> difference(llvm::CmpInst::Predicate Predicate, llvm::Value *A,
                                     llvm::Value *B);
   std::optional<isl::set> compare(llvm::CmpInst::Predicate Predicate, llvm::Value *A,

@@ -37,8 +37,20 @@ const Expr *ExprPool::load(const Access &Read, const Expr *Guard) {
 const Expr *ExprPool::select(const Expr *Condition, const Expr *IfTrue, const Expr *IfFalse) {
   if (!Condition || IfTrue == IfFalse)
     return IfTrue;
+  if (Condition->Kind == Expr::Select && Condition->Operands[1] == truth(Condition, false) &&
+      Condition->Operands[2] == truth(Condition, true))
+    return select(Condition->Operands[0], IfFalse, IfTrue);
   return get(
       {.Kind = Expr::Select, .Type = IfTrue->Type, .Operands = {Condition, IfTrue, IfFalse}});
+}
+
+const Expr *ExprPool::equality(const Expr *A, const Expr *B) {
+  unique_value &Compare = Equalities[A->Type];
+  if (!Compare)
+    Compare.reset(
+        new ICmpInst(CmpInst::ICMP_EQ, PoisonValue::get(A->Type), PoisonValue::get(A->Type)));
+  return get(
+      {.Kind = Expr::Op, .Type = Compare->getType(), .Source = Compare.get(), .Operands = {A, B}});
 }
 
 const Expr *ExprPool::truth(const Expr *Like, bool Value) {

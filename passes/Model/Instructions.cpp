@@ -11,6 +11,8 @@ using namespace llvm::PatternMatch;
 namespace weft {
 
 constexpr unsigned DomainError = 1, RangeError = 2;
+/// New loops compute every case of a switch, and then pick one.
+constexpr unsigned MaxCases = 8;
 
 bool isMarker(const CallInst &Call) {
   // Emitting a nest drops lifetime markers, which keeps its local arrays alive throughout.
@@ -96,6 +98,11 @@ MaybeRefusal checkInstruction(const Instruction &I, const TargetLibraryInfo &Lib
   if (const auto *Call = dyn_cast<CallBase>(&I))
     return Refusal{
         "Call", "the call to " + calleeName(*Call) + " may throw; move it out of the loop", Where};
+  if (const auto *Switch = dyn_cast<SwitchInst>(&I); Switch && Switch->getNumCases() > MaxCases)
+    return Refusal{"ControlFlow",
+                   "the loop holds a switch with more than " + utostr(MaxCases) +
+                       " cases; look the value up in a table",
+                   Where};
   if (isa<BranchInst, SwitchInst>(I))
     return std::nullopt;
   if (I.isTerminator())

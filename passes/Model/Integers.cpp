@@ -195,6 +195,8 @@ std::optional<Integer> Integers::evaluate(Value *V) {
                                                   : evaluateEarlierMerge(*Phi);
   if (auto *Call = dyn_cast<MinMaxIntrinsic>(V))
     return evaluateExtremum(*Call);
+  if (auto *Call = dyn_cast<IntrinsicInst>(V); Call && Call->getIntrinsicID() == Intrinsic::abs)
+    return evaluateMagnitude(Call->getArgOperand(0));
   if (auto *Select = dyn_cast<SelectInst>(V))
     return isInside(V) ? evaluateSelect(*Select) : std::nullopt;
   if (auto *Load = dyn_cast<LoadInst>(V); Load && !isInside(V) && Load->isSimple()) {
@@ -251,6 +253,15 @@ std::optional<Integer> Integers::evaluateExtremum(MinMaxIntrinsic &Call) {
                  A.Needs};
   Result.addNeeds(B);
   return Result;
+}
+
+std::optional<Integer> Integers::evaluateMagnitude(Value *V) {
+  Integer X = exact(V, true);
+  if (isInvariant(X.Value) || !isAffine(X.Value))
+    return std::nullopt;
+  // The least integer has no magnitude in its type.
+  X.addNeeds({.Needs = {{X.Value * -1, V->getType()->getIntegerBitWidth(), true}}});
+  return Integer{derived(toFunction(X.Value).max(toFunction(X.Value * -1))), true, true, X.Needs};
 }
 
 std::optional<Integer> Integers::evaluateSelect(SelectInst &Select) {

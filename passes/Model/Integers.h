@@ -50,6 +50,9 @@ struct Lessons {
   /// Row lengths, by which a `memcpy` of a whole grid becomes nested loops.
   std::set<Poly> Strides;
   llvm::SmallPtrSet<const llvm::Value *, 4> Deferred;
+  /// For a flat loop's header, or a `memcpy`: the cells in a row of the grids that it runs through.
+  llvm::DenseMap<const llvm::Value *, std::set<Poly>> RowLengths;
+  bool KeepsLoops = false;
   bool WalkAgain = false;
 };
 
@@ -125,6 +128,7 @@ private:
   std::optional<Integer> evaluateWrap(Integer X, const Integer &Size);
   std::optional<Integer> evaluateAddress(llvm::GEPOperator &GEP);
   std::optional<Integer> evaluateExtremum(llvm::MinMaxIntrinsic &Call);
+  std::optional<Integer> evaluateMagnitude(llvm::Value *V);
   std::optional<Integer> evaluateSelect(llvm::SelectInst &Select);
   std::optional<Integer> evaluatePhi(llvm::PHINode &Phi);
   std::optional<Integer> evaluateMerge(const Arrivals &Paths);

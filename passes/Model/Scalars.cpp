@@ -21,6 +21,7 @@ private:
   RefList homesAt(const Expr *Value, Place To);
   void findHome(const Expr *Value);
   const Ref *findCarriedHome(const PendingValue &Phi);
+  const Ref *findUpdatedHome(const Expr *Phi);
   const Ref *findExitHome(const PendingValue &Exit);
   const Ref *findMergeHome(const PendingValue &Merge);
   Ref &copyOf(const Ref &Home, std::vector<Subscript> Subscripts, Place Where);
@@ -109,6 +110,34 @@ const Ref *ScalarResolver::findCarriedHome(const PendingValue &Phi) {
   return nullptr;
 }
 
+/// In `if (x < c[i]) c[i] = x`, the phi changes just on the paths that store to its cell.
+const Ref *ScalarResolver::findUpdatedHome(const Expr *Phi) {
+  const PendingValue &P = T.Pending[Phi->Tag];
+  if (P.Loop->Phases.size() != 1 || P.Values[1]->Kind != Expr::Pending)
+    return nullptr;
+  PendingValue &Next = T.Pending[P.Values[1]->Tag];
+  if (Next.Kind != PendingValue::Merge || !P.Where.Block->dominates(Next.Where.Block))
+    return nullptr;
+  for (const Ref *Cell : homesAt(P.Values[0], {P.Loop->Before.Block, P.Where.At})) {
+    RefList Updates;
+    auto KeepsCell = [&](const Expr *Value, const TraceEdge &Edge) {
+      for (const Ref *Home : T.Homes.lookup(Value))
+        if (Home->Stored && Home->IsAffine && Home->namesSameCell(*Cell) &&
+            Home->Where.Block == Edge.From && !Edge.Condition) {
+          Updates.push_back(Home);
+          return true;
+        }
+      return Value == Phi;
+    };
+    if (!all_of_zip(Next.Values, Next.Edges, KeepsCell) ||
+        T.isDisturbed(*Cell, P.Where, /*OrRead=*/false, Updates))
+      continue;
+    T.Homes[P.Values[1]].push_back(Next.Read = &copyOf(*Cell, Cell->Subscripts, Next.Where));
+    return &copyOf(*Cell, Cell->Subscripts, P.Where);
+  }
+  return nullptr;
+}
+
 const Ref *ScalarResolver::findExitHome(const PendingValue &Exit) {
   const TraceLoop &Loop = *Exit.Loop;
   if (Loop.Phases.size() == 1)
@@ -148,6 +177,8 @@ void ScalarResolver::findHome(const Expr *Value) {
                     : P.Kind == PendingValue::Exit  ? findExitHome(P)
                     : P.Kind == PendingValue::Merge ? findMergeHome(P)
                                                     : nullptr;
+  if (!Home && P.Kind == PendingValue::Carried)
+    Home = findUpdatedHome(Value);
   if (Home)
     T.Homes[Value].push_back(P.Read = Home);
 }

@@ -69,8 +69,8 @@ bool ShapeFinder::isSurelyRead(const Poly &Base, const Poly &Place, Type *Entry,
     return false;
   isl::set Unread = valuesOf(Domain.intersect_params(N.Context), Place);
   for (const Ref &Other : T.Refs)
-    if (Other.Type == Entry && Other.Where.Block->IsExact && IsPlain(Other.Address - Base))
-      Unread = Unread.subtract(valuesOf(Other.Where.Block->Domain, Other.Address - Base));
+    if (Other.Type == Entry && Other.sureBlock().IsExact && IsPlain(Other.Address - Base))
+      Unread = Unread.subtract(valuesOf(Other.sureBlock().Domain, Other.Address - Base));
   return isEmpty(Unread);
 }
 

@@ -7,10 +7,13 @@
 
 namespace weft {
 
+/// Unless it \p KeepsLoops, it may make several loops of one.
 MaybeRefusal traceRegion(Nest &N, Trace &T, llvm::Loop &First, llvm::Loop &Last,
-                         const FunctionFacts &Facts);
+                         const FunctionFacts &Facts, bool KeepsLoops);
+void findSureAccesses(Trace &T);
 MaybeRefusal recoverShapes(Nest &N, Trace &T);
 void resolveScalars(Nest &N, Trace &T);
+void mergeStores(Nest &N, Trace &T);
 MaybeRefusal buildStatements(Nest &N, Trace &T);
 void placeAccumulators(Nest &N);
 void privatizeScratchArrays(Nest &N);

@@ -2,6 +2,10 @@
 //
 // A statement repeats the loads of its expression at its own place. Where a store in between
 // could change the cell, the load gets a statement of its own, which keeps the value in a variable.
+//
+// A register cannot stand for a cell that is touched only sometimes. So a load or an update loses
+// its condition if the nest reads, or writes, the same cells in any case: that adds no fault or
+// race.
 #include "Stages.h"
 
 using namespace llvm;
@@ -16,7 +20,10 @@ public:
 
 private:
   Statement build(const Ref &Store, const isl::set &Part, bool IsInteriorPart);
-  isl::set findInterior(const Statement &S) const;
+  isl::set findInterior(const Statement &S);
+  isl::set irregularPart(const Ref &Read, const TraceBlock &Block);
+  isl::set unsurePart(const Ref &R, bool IsWrite);
+  void dropPredicate(Statement &S);
   MaybeRefusal orderEffects();
   const Ref &keep(const Expr *Value);
   const Expr *lower(const Expr *Root);
@@ -35,6 +42,8 @@ private:
   DenseMap<const Expr *, const Ref *> Kept;
   SmallPtrSet<const Expr *, 8> EffectsDone;
   Array *Chain = nullptr;
+  /// The cells of each array that the nest touches, and that it writes, whatever the data.
+  DenseMap<const Array *, std::array<isl::set, 2>> SureCells;
 
   /// The statement being built.
   /// \{
@@ -43,6 +52,8 @@ private:
   /// In all of Domain, clamped and wrapped subscripts are as usual.
   bool IsInterior = false;
   std::vector<const Ref *> Clamped;
+  /// Its guarded reads of the array that it writes.
+  std::vector<std::pair<const Ref *, const TraceBlock *>> Guarded;
   /// The nearest block before it that runs whatever the data.
   const TraceBlock *Certain = nullptr;
   DenseMap<const Expr *, const Expr *> Lowered;
@@ -99,8 +110,32 @@ const Access &StatementBuilder::accessOf(const Ref &R, bool IsWrite, const Trace
   return *Made.emplace_back(&N.Accesses.emplace_back(std::move(A)));
 }
 
+static bool isPlainCell(const Ref &R) {
+  return R.IsAffine && !R.Target->IsVariable && R.Target->ElementType;
+}
+
+/// The part of Domain in which \p R names a cell that the nest might not touch, or might not write.
+isl::set StatementBuilder::unsurePart(const Ref &R, bool IsWrite) {
+  isl::set &Sure = SureCells[R.Target][IsWrite];
+  if (Sure.is_null()) {
+    Sure = isl::set::empty(R.Relation.range().get_space());
+    for (const Ref &Other : T.Refs) {
+      const TraceBlock &Block = IsWrite ? *Other.Where.Block : Other.sureBlock();
+      if (Other.Target == R.Target && Other.IsAffine && Block.IsExact && (Other.Stored || !IsWrite))
+        Sure = Sure.unite(Block.Domain.apply(Other.Relation)).coalesce();
+    }
+  }
+  return Domain.intersect_params(N.Context).subtract(R.Relation.intersect_range(Sure).domain());
+}
+
 const Expr *StatementBuilder::read(const Ref &From, const TraceBlock *Block) {
   const Expr *Guard = guardOf(Block);
+  if (Guard && isPlainCell(From)) {
+    if (isSubset(Domain, Block->Domain) && isEmpty(unsurePart(From, /*IsWrite=*/false)))
+      Guard = nullptr;
+    else if (From.Target == Store->Target)
+      Guarded.emplace_back(&From, Block);
+  }
   return N.Exprs.load(accessOf(From, false, Block, Guard && !Block->IsExact), Guard);
 }
 
@@ -163,10 +198,12 @@ const Expr *StatementBuilder::lowerPending(const Expr *Value) {
     }
     return N.Exprs.get(std::move(Node));
   }
-  const Expr *Result = lower(P.Values.back());
-  for (size_t I = P.Values.size() - 1; I-- > 0;) {
+  const Expr *Result = nullptr;
+  for (size_t I = P.Values.size(); I-- > 0;) {
+    if (IsInterior && (Result || I > 0) && isEmpty(Domain.intersect(P.Edges[I].Domain)))
+      continue;
     // Unlike a guard, this choice matters only where the merge itself is reached.
-    const Expr *Came = reach(P.Edges[I], P.Where.Block->Dominator);
+    const Expr *Came = Result ? reach(P.Edges[I], P.Where.Block->Dominator) : nullptr;
     Result = N.Exprs.select(Came, lower(P.Values[I]), Result);
   }
   return Result;
@@ -197,12 +234,41 @@ const Expr *StatementBuilder::lower(const Expr *Root) {
   return Lowered[Root] = Result;
 }
 
-/// The part of \p S, just built, that writes cells for which no subscript is clamped or wrapped.
-/// It becomes an affine statement of its own. Null unless it is one convex piece.
-isl::set StatementBuilder::findInterior(const Statement &S) const {
-  if (Clamped.empty() || !S.Write->isAffine())
+/// The part of Domain without which a guarded read either never happens or needs no guard.
+isl::set StatementBuilder::irregularPart(const Ref &Read, const TraceBlock &Block) {
+  isl::set Whole = Domain.intersect_params(N.Context), Reached = Whole.intersect(Block.Domain);
+  if (!isSubset(Whole, isl::set(Reached.affine_hull())))
+    return Reached;
+  // Counting only written cells gives whole border rows, rather than corners cut off.
+  isl::set Skipped = Whole.subtract(Reached);
+  return Block.IsExact ? Skipped : Skipped.unite(unsurePart(Read, /*IsWrite=*/true));
+}
+
+/// Whether the innermost loop of \p S reads cells on the line that it writes.
+static bool readsOwnLine(const Statement &S) {
+  auto IsOnLine = [&](const Subscript &X, const Subscript &Y) {
+    return X == Y || X.Row.Coef[S.depth() - 1] != 0;
+  };
+  bool Found = false;
+  forEachNode(S.Value, [&](const Expr &E) {
+    Found |= E.Read && E.Read->Target == S.Write->Target && S.depth() > 0 &&
+             E.Read->movesWith(*S.Write) &&
+             all_of_zip(E.Read->Subscripts, S.Write->Subscripts, IsOnLine);
+  });
+  return Found;
+}
+
+/// The part of \p S, just built, that writes cells for which no subscript is clamped or wrapped,
+/// and no guard keeps a recurrence out of registers. It becomes a statement of its own. Null unless
+/// it is one convex piece.
+isl::set StatementBuilder::findInterior(const Statement &S) {
+  if (S.Predicate || !readsOwnLine(S))
+    Guarded.clear();
+  if ((Clamped.empty() && Guarded.empty()) || !S.Write->isAffine())
     return {};
   isl::set Edges = Domain.subtract(Domain);
+  for (const auto &[Read, Block] : Guarded)
+    Edges = Edges.unite(irregularPart(*Read, *Block)).coalesce();
   for (const Ref *R : Clamped) {
     isl::set AsUsual = R->Relation.intersect(relationOf(N, T.Dimensions, *R->Usual)).domain();
     Edges = Edges.unite(Domain.subtract(AsUsual)).coalesce();
@@ -218,11 +284,26 @@ isl::set StatementBuilder::findInterior(const Statement &S) const {
   return isEmpty(Missed) && !isEmpty(Interior) ? Interior : isl::set();
 }
 
+/// `if (x < c) c = x` becomes `c = x < c ? x : c`.
+void StatementBuilder::dropPredicate(Statement &S) {
+  const Expr *Old = nullptr;
+  bool HasGuard = false;
+  forEachNode({S.Predicate, S.Value}, [&](const Expr &E) { HasGuard |= E.Guard != nullptr; });
+  forEachNode(S.Predicate, [&](const Expr &E) {
+    if (E.Read && E.Read->Target == Store->Target && E.Read->isAffine() &&
+        E.Read->Subscripts == Store->Subscripts)
+      Old = &E;
+  });
+  if (Old && !HasGuard && isEmpty(unsurePart(*Store, /*IsWrite=*/true)))
+    S.Value = N.Exprs.select(std::exchange(S.Predicate, nullptr), S.Value, Old);
+}
+
 Statement StatementBuilder::build(const Ref &Write, const isl::set &Part, bool IsInteriorPart) {
   Store = &Write;
   Domain = Part;
   IsInterior = IsInteriorPart;
   Clamped.clear();
+  Guarded.clear();
   Lowered.clear();
   Reaches.clear();
   Made.clear();
@@ -236,6 +317,8 @@ Statement StatementBuilder::build(const Ref &Write, const isl::set &Part, bool I
   S.Domain = resized(Domain, S.depth());
   S.Predicate = reach(Block, Certain);
   S.Value = lower(Write.Stored);
+  if (S.Predicate && isPlainCell(Write))
+    dropPredicate(S);
   S.Write = &accessOf(Write, true, Block, S.Predicate != nullptr);
   const auto *Source =
       dyn_cast_or_null<Instruction>(Write.Source ? Write.Source : Write.Target->Source);

@@ -36,6 +36,11 @@ bool mayMeet(const isl::map &A, const isl::map &B, unsigned Depth) {
   return !isEmpty(withEqualPrefix(A.apply_range(B.reverse()), Depth));
 }
 
+const Expr *Trace::addPending(Nest &N, PendingValue Value, Type *Type) {
+  Pending.push_back(std::move(Value));
+  return N.Exprs.get({.Kind = Expr::Pending, .Type = Type, .Tag = unsigned(Pending.size() - 1)});
+}
+
 Array &Trace::addVariable(Nest &N, Place Where, Type *Type, const Value *Source) {
   Array &Variable = N.Arrays.emplace_back();
   Variable.Id = N.Arrays.size() - 1;
@@ -77,7 +82,8 @@ static bool arePlainlyApart(const Ref &A, const Ref &B) {
   });
 }
 
-bool Trace::isDisturbed(const Ref &From, Place To, bool OrRead) const {
+bool Trace::isDisturbed(const Ref &From, Place To, bool OrRead,
+                        ArrayRef<const Ref *> Ignored) const {
   unsigned Depth = From.Where.Block->depth();
   // From a loop's second iteration on, all of its body lies between the two places.
   Order Until = To.At;
@@ -86,7 +92,8 @@ bool Trace::isDisturbed(const Ref &From, Place To, bool OrRead) const {
   isl::map Cell;
   for (const Ref &Other : Refs) {
     if (Other.Target != From.Target || (!Other.Stored && !OrRead) ||
-        Other.Where.At <= From.Where.At || Other.Where.At >= Until || arePlainlyApart(From, Other))
+        Other.Where.At <= From.Where.At || Other.Where.At >= Until ||
+        arePlainlyApart(From, Other) || is_contained(Ignored, &Other))
       continue;
     if (Cell.is_null())
       Cell = From.Relation.intersect_domain(From.Where.Block->Domain.intersect(To.Block->Domain));

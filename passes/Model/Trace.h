@@ -78,6 +78,8 @@ struct Ref {
   const Expr *Pointer = nullptr;
   /// The model relies on nothing in the nest changing this cell.
   bool IsFixed = false;
+  /// A block around it, in which every path touches the same cell; null if there is none.
+  const TraceBlock *Throughout = nullptr;
 
   /// Set by recoverShapes, as for an Access.
   /// \{
@@ -89,6 +91,8 @@ struct Ref {
   /// Where it is not affine only at the edges of a grid: its subscripts elsewhere.
   std::optional<std::vector<Subscript>> Usual;
 
+  /// The widest block that touches the cell whenever it runs.
+  const TraceBlock &sureBlock() const { return *(Throughout ? Throughout : Where.Block); }
   bool namesSameCell(const Ref &Other) const {
     return Target == Other.Target && Type == Other.Type && Subscripts == Other.Subscripts;
   }
@@ -115,6 +119,12 @@ struct PendingValue {
   const Expr *FirstPhase = nullptr;
 };
 
+/// Where the ways of a branch on data meet again. Each run of Where's block takes just one edge.
+struct Reunion {
+  Place Where;
+  std::vector<TraceEdge> Edges;
+};
+
 /// A value that is the contents of one cell, provided that the nest does not change it.
 struct TableEntry {
   Poly Address;
@@ -128,6 +138,7 @@ struct Trace {
   std::deque<TraceLoop> Loops;
   std::deque<Ref> Refs;
   std::deque<PendingValue> Pending;
+  std::vector<Reunion> Reunions;
   /// The Opaque symbols that are loaded values.
   std::map<SymbolId, TableEntry> LoadedSymbols;
   /// The address of each value that was loaded before the region.
@@ -150,6 +161,7 @@ struct Trace {
   /// A block that runs in the part \p Domain of \p Parent's iterations.
   const TraceBlock *subset(const TraceBlock *Parent, const isl::set &Domain);
 
+  const Expr *addPending(Nest &N, PendingValue Value, llvm::Type *Type);
   /// A scalar with one cell for each iteration of the loops around \p Where.
   Array &addVariable(Nest &N, Place Where, llvm::Type *Type, const llvm::Value *Source);
   /// An affine access, which stores if \p Stored is given.
@@ -158,8 +170,9 @@ struct Trace {
   Ref &addVariableRef(Nest &N, Array &Variable, Place Where, const Expr *Stored = nullptr);
 
   /// Whether a store may change the cell of \p From, or any access may touch it if \p OrRead,
-  /// before control reaches \p To.
-  bool isDisturbed(const Ref &From, Place To, bool OrRead = false) const;
+  /// before control reaches \p To. The accesses in \p Ignored do not count.
+  bool isDisturbed(const Ref &From, Place To, bool OrRead = false,
+                   llvm::ArrayRef<const Ref *> Ignored = {}) const;
 };
 
 Poly pointerPart(const Nest &N, const Poly &Address);

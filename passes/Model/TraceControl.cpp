@@ -40,8 +40,9 @@ bool Tracer::staysIn(const Scope &S, const BasicBlock *Block) const {
   return S.Source ? S.Source->contains(Block) : Inside.contains(Block);
 }
 
-const TraceBlock *Tracer::join(const Scope &S, BasicBlock &Block, std::vector<TraceEdge> Edges) {
-  TraceBlock Joined{Edges.front().Domain, true, S.Loop, Edges.front().From, {}, 0};
+const TraceBlock *Tracer::join(BasicBlock &Block, std::vector<TraceEdge> Edges) {
+  TraceBlock Joined{Edges.front().Domain, true, Edges.front().From->Loop,
+                    Edges.front().From,   {},   0};
   for (const TraceEdge &Edge : Edges) {
     Joined.Dominator = commonDominator(Joined.Dominator, Edge.From);
     Joined.IsExact &= Edge.isExact();
@@ -55,14 +56,35 @@ const TraceBlock *Tracer::join(const Scope &S, BasicBlock &Block, std::vector<Tr
       Joined.Domain = Joined.Domain.unite(Edge.Domain).coalesce();
     Joined.Incoming = Edges;
   }
+  const TraceBlock *Result = &T.Blocks.emplace_back(std::move(Joined));
+  noteReunion(Result, Edges);
   EdgesInto[&Block] = std::move(Edges);
-  return &T.Blocks.emplace_back(std::move(Joined));
+  return Result;
+}
+
+void Tracer::noteReunion(const TraceBlock *Joined, std::vector<TraceEdge> Edges) {
+  erase_if(Edges, std::mem_fn(&TraceEdge::isExact));
+  if (Edges.size() < 2)
+    return;
+  const TraceBlock *Fork = Edges.front().From;
+  double Share = 0;
+  for (const TraceEdge &Edge : Edges) {
+    Fork = commonDominator(Fork, Edge.From);
+    Share += Edge.Share;
+  }
+  if (Share != Fork->Share)
+    return;
+  // The border cases of a table may end in the same block, and are no part of the reunion.
+  if (Share != Joined->Share)
+    Joined = &T.Blocks.emplace_back(
+        TraceBlock{Fork->Domain, Fork->IsExact, Fork->Loop, Fork, {}, Fork->Share});
+  T.Reunions.push_back({next(Joined), std::move(Edges)});
 }
 
 MaybeRefusal Tracer::walkScope(Scope &S) {
   while (!S.Reached.empty() && !N.Isl.hasFailed()) {
     auto [Block, Edges] = std::move(S.Reached.extract(S.Reached.begin()).mapped());
-    const TraceBlock *Here = Current = join(S, *Block, std::move(Edges));
+    const TraceBlock *Here = Current = join(*Block, std::move(Edges));
     Loop *Inner = Facts.Loops.getLoopFor(Block);
     bool StartsLoop = Inner && Inner->getHeader() == Block;
     if (!StartsLoop)
@@ -96,16 +118,21 @@ std::vector<std::pair<BasicBlock *, TraceEdge>> Tracer::edgesFrom(BasicBlock &Bl
       Edges.emplace_back(To, TraceEdge{Here, &Block, Condition, Domain, IsAffine});
   };
   if (auto *Switch = dyn_cast<SwitchInst>(Block.getTerminator())) {
-    // There is no comparison in the IR to copy, so only affine cases can be told apart.
     isl::set Others = Here->Domain;
+    const Expr *IsNoCase = nullptr;
+    bool IsAffine = true;
     for (const auto &Case : Switch->cases()) {
       Truth Equal = Tests.equals(Switch->getCondition(), Case.getCaseValue(), Here->Domain);
-      if (!Equal.IsAffine)
-        return {};
-      Add(Case.getCaseSuccessor(), nullptr, Equal.IfTrue, true);
+      const Expr *IsCase =
+          N.Exprs.equality(exprOf(Switch->getCondition()), exprOf(Case.getCaseValue()));
+      Add(Case.getCaseSuccessor(), IsCase, Equal.IfTrue, Equal.IsAffine);
+      IsNoCase = N.Exprs.both(IsNoCase, N.Exprs.negation(IsCase));
+      IsAffine &= Equal.IsAffine;
       Others = Others.intersect(Equal.IfFalse);
     }
-    Add(Switch->getDefaultDest(), nullptr, Others, true);
+    // Where the cases are all that there can be, the default is undefined behaviour.
+    if (!isa<UnreachableInst>(Switch->getDefaultDest()->front()))
+      Add(Switch->getDefaultDest(), IsNoCase, Others, IsAffine);
     return Edges;
   }
   auto &Branch = *cast<BranchInst>(Block.getTerminator());
@@ -152,6 +179,8 @@ MaybeRefusal Tracer::branch(Scope &S, BasicBlock &Block, const TraceBlock *Here)
     bool Leaves = !staysIn(S, To);
     bool SkipsLoops = Facts.loopWeight(&Block, To) < Heaviest && isInvariantChoice(Edge);
     bool Dropped = (Leaves || SkipsLoops) && Edge.IsAffine && Assumed.assumeEmpty(Edge.Domain);
+    if (auto *Check = dyn_cast<BranchInst>(End); Check && Leaves && !Edge.IsAffine)
+      Dropped = Tests.assume(Check->getCondition(), Check->getSuccessor(0) != To, Here->Domain);
     if (Leaves && !Dropped)
       return Refusal{"EarlyExit",
                      "the loop can be left early (by break, return, goto or a failed check), so "
@@ -159,18 +188,19 @@ MaybeRefusal Tracer::branch(Scope &S, BasicBlock &Block, const TraceBlock *Here)
                      End->getDebugLoc()};
     It = Dropped ? Edges.erase(It) : It + 1;
   }
-  if (Edges.empty() || (Edges.size() > 1 && isa<SwitchInst>(End)))
-    return Refusal{"ControlFlow",
-                   "the loop holds a switch; write it with if or ?:", End->getDebugLoc()};
+  if (Edges.empty())
+    return Refusal{"ControlFlow", "no way leads on from this branch", End->getDebugLoc()};
   // Shares halve at each branch, and must stay exact in a double.
   if (Here->Share < 0x1p-40)
     return limitRefusal("nested branches", 40);
+  double Left = Here->Share;
   for (auto &[To, Edge] : Edges) {
     if (Edges.size() == 1)
       Edge = {Here, &Block, nullptr, Here->Domain};
     else
       T.Conditions.push_back(Edge.Condition);
-    Edge.Share = Here->Share / double(Edges.size());
+    Edge.Share = &Edge == &Edges.back().second ? Left : Left / 2;
+    Left -= Edge.Share;
     if (MaybeRefusal Reason = follow(S, To, Edge))
       return Reason;
   }
@@ -278,6 +308,8 @@ MaybeRefusal Tracer::run(Loop &First, Loop &Last) {
     return Reason;
   if (!T.End.Block || T.End.Block->Share != 1 || !T.End.Block->IsExact)
     return Refusal{"ControlFlow", "the loops do not always run one after the other"};
+  if (!Learned.KeepsLoops)
+    learnRowLengths();
   findLiveOuts();
   N.Blocks.assign(Walked.begin(), Walked.end());
   N.SetsErrno = ErrnoValues != 0;
@@ -308,7 +340,8 @@ static SmallPtrSet<const BasicBlock *, 32> blocksBetween(const Loop &First, cons
   return Inside;
 }
 
-MaybeRefusal traceRegion(Nest &N, Trace &T, Loop &First, Loop &Last, const FunctionFacts &Facts) {
+MaybeRefusal traceRegion(Nest &N, Trace &T, Loop &First, Loop &Last, const FunctionFacts &Facts,
+                         bool KeepsLoops) {
   if (N.layout().getPointerSizeInBits() != 64)
     return Refusal{"Target", "only 64-bit targets are supported"};
   N.Where.EntryFrom = First.getLoopPredecessor();
@@ -330,6 +363,7 @@ MaybeRefusal traceRegion(Nest &N, Trace &T, Loop &First, Loop &Last, const Funct
     return limitRefusal("instructions", MaxInstructions);
 
   Lessons Learned;
+  Learned.KeepsLoops = KeepsLoops;
   for (unsigned Walk = 0; Walk < MaxWalks; ++Walk) {
     T = Trace();
     T.Dimensions = Dimensions;

@@ -13,11 +13,6 @@ const Expr *Tracer::exprOf(Value *V) {
   return Known ? Known : N.Exprs.external(V);
 }
 
-const Expr *Tracer::addPending(PendingValue Value, Type *Type) {
-  T.Pending.push_back(std::move(Value));
-  return N.Exprs.get({.Kind = Expr::Pending, .Type = Type, .Tag = unsigned(T.Pending.size() - 1)});
-}
-
 const Expr *Tracer::mergeOf(PHINode &Phi, const TraceBlock *Here) {
   PendingValue Merge{
       .Kind = PendingValue::Merge, .Source = &Phi, .Edges = EdgesInto[Phi.getParent()]};
@@ -26,7 +21,7 @@ const Expr *Tracer::mergeOf(PHINode &Phi, const TraceBlock *Here) {
   if (all_equal(Merge.Values))
     return Merge.Values.front();
   Merge.Where = next(Here);
-  return addPending(std::move(Merge), Phi.getType());
+  return T.addPending(N, std::move(Merge), Phi.getType());
 }
 
 Ref &Tracer::addRef(Instruction &I, Value *Pointer, Type *Type, const TraceBlock *Here) {
@@ -51,7 +46,7 @@ Ref &Tracer::addRef(Instruction &I, Value *Pointer, Type *Type, const TraceBlock
 
 const Expr *Tracer::loadOf(Ref &Read) {
   const Expr *Value =
-      addPending({.Where = Read.Where, .Source = Read.Source, .Read = &Read}, Read.Type);
+      T.addPending(N, {.Where = Read.Where, .Source = Read.Source, .Read = &Read}, Read.Type);
   T.Homes[Value].push_back(&Read);
   return Value;
 }
@@ -76,8 +71,8 @@ void Tracer::defineOperation(Instruction &I, const TraceBlock *Here) {
     Node.Operands.push_back(exprOf(Operand));
   const Expr *Value = N.Exprs.get(std::move(Node));
   if (I.mayWriteToMemory() || (!Value->IsInvariant && (needsGuard(I) || isCostly(I))))
-    Value = addPending(
-        {.Kind = PendingValue::Placed, .Where = next(Here), .Source = &I, .Values = {Value}},
+    Value = T.addPending(
+        N, {.Kind = PendingValue::Placed, .Where = next(Here), .Source = &I, .Values = {Value}},
         I.getType());
   Exprs[&I] = Value;
 }
@@ -139,22 +134,6 @@ static Type *elementTypeOf(const MemIntrinsic &Call, int64_t Granule,
   return Best ? Best : Type::getIntNTy(Call.getContext(), 8 * std::gcd(Granule, 8));
 }
 
-/// Splits a count of elements into the extents of nested loops, outermost first.
-std::optional<std::vector<Poly>> Tracer::factorLength(const Poly &Elements) {
-  if (Ints.isAffine(Elements))
-    return std::vector{Elements};
-  for (const Poly &Stride : Learned.Strides) {
-    if (Stride.degree() + 1 != Elements.degree())
-      continue;
-    Poly Rest = Elements, Rows = Rest.extractMultiples(Stride, 1);
-    if (auto Inner = Rest.isZero() && Ints.isAffine(Rows) ? factorLength(Stride) : std::nullopt) {
-      Inner->insert(Inner->begin(), Rows);
-      return Inner;
-    }
-  }
-  return std::nullopt;
-}
-
 /// Turns `memset` and `memcpy` back into the loops that they came from.
 MaybeRefusal Tracer::walkMemoryIntrinsic(MemIntrinsic &Call, const TraceBlock *Here) {
   Refusal Unknown{"Call",
@@ -172,7 +151,9 @@ MaybeRefusal Tracer::walkMemoryIntrinsic(MemIntrinsic &Call, const TraceBlock *H
   Poly Elements = Length.Value.dividedBy(Bytes);
   std::optional<int64_t> Few = Elements.asConstant();
   bool IsUnrolled = Few && *Few <= MaxUnrolledCopy;
-  auto Extents = IsUnrolled ? std::vector<Poly>() : factorLength(Elements);
+  const std::set<Poly> &Rows =
+      Ints.isAffine(Elements) ? Learned.RowLengths[&Call] : Learned.Strides;
+  auto Extents = IsUnrolled ? std::vector<Poly>() : factorLength(Elements, Rows);
   if (!Extents && Learned.Deferred.insert(&Call).second) {
     // The loops that show the row length may come later.
     Learned.WalkAgain = true;
@@ -183,17 +164,14 @@ MaybeRefusal Tracer::walkMemoryIntrinsic(MemIntrinsic &Call, const TraceBlock *H
 
   Poly Offset;
   const TraceBlock *Inner = Here;
-  SmallVector<TraceLoop *> Loops;
   for (const Poly &Extent : *Extents) {
-    Poly Counter = Poly::symbol(Inner->depth());
     if (!Assumed.assumeEmpty(Here->Domain.intersect(Tests.whereNonNegative(Poly(-1) - Extent))))
       return Unknown;
-    isl::set Domain = Inner->Domain.intersect(Tests.whereNonNegative(Counter))
-                          .intersect(Tests.whereNonNegative(Extent - Counter - 1));
-    Loops.push_back(&addLoop(nullptr, Inner));
-    Inner = &T.Blocks.emplace_back(TraceBlock{Domain, Here->IsExact, Loops.back(), Inner});
-    Offset = Offset * Extent + Counter;
+    Offset = Offset * Extent + Poly::symbol(Inner->depth());
+    Inner = addCountingLoop(Inner, Extent);
   }
+  if (Extents->size() == 1)
+    Sweeps.push_back({&Call, Inner->Loop, Elements});
   for (int64_t Copies = IsUnrolled ? *Few : 1, I = 0; I < Copies; ++I) {
     auto Element = [&](Value *Pointer) -> Ref & {
       Ref &R = addRef(Call, Pointer, Cell, Inner);
@@ -209,8 +187,7 @@ MaybeRefusal Tracer::walkMemoryIntrinsic(MemIntrinsic &Call, const TraceBlock *H
                   Cell));
     Element(Call.getRawDest()).Stored = Value;
   }
-  for (TraceLoop *Loop : reverse(Loops))
-    Loop->After = next(Loop->Before.Block);
+  closeCountingLoops(Inner, Here->Loop);
   return std::nullopt;
 }
 

@@ -129,8 +129,10 @@ Poly Tracer::chooseCounter(TraceLoop &Loop, ArrayRef<HeaderPhi> Phis) {
   if (Loop.Model->Period > 1)
     return Counter * Loop.Model->Period;
   const HeaderPhi *Best = nullptr;
-  auto Rank = [](const HeaderPhi &H) {
-    return std::pair(H.Phi->getType()->getIntegerBitWidth(), H.Phi->getNumUses());
+  // With a start such as max(n - k, 0), no other induction variable would be a plain sum.
+  auto Rank = [&](const HeaderPhi &H) {
+    return std::tuple(Ints.isIndex(H.Start->Value), H.Phi->getType()->getIntegerBitWidth(),
+                      H.Phi->getNumUses());
   };
   for (const HeaderPhi &H : Phis)
     if (H.Start && H.Phi->getType()->isIntegerTy() && (H.Step == 1 || H.Step == -1) &&
@@ -267,12 +269,13 @@ void Tracer::defineExitValues(const TraceLoop &Loop, const std::optional<Poly> &
     if (X && Ints.isIndex(X->Value))
       Exprs[I] = Ints.indexOf(X->Value, I->getType());
     else if (!all_equal(PerPhase) || !PerPhase.front()->IsInvariant)
-      Exprs[I] = addPending({.Kind = PendingValue::Exit,
-                             .Where = Loop.After,
-                             .Source = I,
-                             .Values = PerPhase,
-                             .Loop = &Loop},
-                            I->getType());
+      Exprs[I] = T.addPending(N,
+                              {.Kind = PendingValue::Exit,
+                               .Where = Loop.After,
+                               .Source = I,
+                               .Values = PerPhase,
+                               .Loop = &Loop},
+                              I->getType());
     if (!Integers::isModelled(I->getType()))
       continue;
     Ints.define(I, X ? *X : Ints.opaque(I));
@@ -312,6 +315,10 @@ MaybeRefusal Tracer::walkLoop(Scope &Outer, Loop &L, const TraceBlock *Before) {
     if (!Domain)
       return Domain.refusal();
     Current = &T.Blocks.emplace_back(TraceBlock{*Domain, Before->IsExact, &Loop, Before});
+    if (std::optional<Poly> Cell = Last ? foldIntoRows(S, *Last) : std::nullopt) {
+      enterPhase(S, Phis, *Cell);
+      Last.reset();
+    }
     Loop.Phases.push_back({next(Current), {}, {}});
     for (HeaderPhi &H : Phis)
       defineHeaderPhi(H, Loop);
@@ -335,6 +342,7 @@ MaybeRefusal Tracer::walkLoop(Scope &Outer, Loop &L, const TraceBlock *Before) {
       findTableEntries(&L);
   }
 
+  closeCountingLoops(Current, &Loop);
   TraceBlock &After = T.Blocks.emplace_back(
       TraceBlock{Before->Domain, Before->IsExact, Outer.Loop, Before, {}, Before->Share});
   Loop.After = next(&After);
@@ -358,13 +366,14 @@ void Tracer::defineHeaderPhi(HeaderPhi &H, const TraceLoop &Loop) {
   CarriesCounter |= H.Start && Ints.isIndex(H.Current.Value);
   if (!H.Carried && Loop.Phases.size() > 1)
     Learned.WalkAgain |= Learned.Irregular.insert(H.Phi).second;
-  const Expr *Value = addPending({.Kind = PendingValue::Carried,
-                                  .Where = Loop.Phases.back().Top,
-                                  .Source = H.Phi,
-                                  .Values = {H.Initial},
-                                  .Loop = &Loop,
-                                  .FirstPhase = H.Carried},
-                                 H.Phi->getType());
+  const Expr *Value = T.addPending(N,
+                                   {.Kind = PendingValue::Carried,
+                                    .Where = Loop.Phases.back().Top,
+                                    .Source = H.Phi,
+                                    .Values = {H.Initial},
+                                    .Loop = &Loop,
+                                    .FirstPhase = H.Carried},
+                                   H.Phi->getType());
   Exprs[H.Phi] = Value;
   if (!H.Carried)
     H.Carried = Value;

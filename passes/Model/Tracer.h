@@ -54,9 +54,17 @@ private:
     const Expr *FirstStart, *FirstEnd;
   };
 
+  /// An innermost loop, `memset` or `memcpy` that may run through several rows of a grid.
+  struct Sweep {
+    const llvm::Value *Source;
+    const TraceLoop *Loop;
+    Poly Cells;
+  };
+
   // TraceControl.cpp
   MaybeRefusal walkScope(Scope &S);
-  const TraceBlock *join(const Scope &S, llvm::BasicBlock &Block, std::vector<TraceEdge> Edges);
+  const TraceBlock *join(llvm::BasicBlock &Block, std::vector<TraceEdge> Edges);
+  void noteReunion(const TraceBlock *Joined, std::vector<TraceEdge> Edges);
   MaybeRefusal walkBlock(Scope &S, llvm::BasicBlock &Block, const TraceBlock *Here);
   std::vector<std::pair<llvm::BasicBlock *, TraceEdge>> edgesFrom(llvm::BasicBlock &Block,
                                                                   const TraceBlock *Here);
@@ -86,14 +94,19 @@ private:
   MaybeRefusal walkInstruction(llvm::Instruction &I, const TraceBlock *Here);
   void walkCall(llvm::CallInst &Call, const TraceBlock *Here);
   MaybeRefusal walkMemoryIntrinsic(llvm::MemIntrinsic &Call, const TraceBlock *Here);
-  std::optional<std::vector<Poly>> factorLength(const Poly &Elements);
   void defineOperation(llvm::Instruction &I, const TraceBlock *Here);
   Ref &addRef(llvm::Instruction &I, llvm::Value *Pointer, llvm::Type *Type, const TraceBlock *Here);
   const Expr *loadOf(Ref &Read);
   const Expr *exprOf(llvm::Value *V);
   const Expr *mergeOf(llvm::PHINode &Phi, const TraceBlock *Here);
-  const Expr *addPending(PendingValue Value, llvm::Type *Type);
   Place next(const TraceBlock *Here) { return {Here, Clock += OrderGap}; }
+
+  // TraceFlatLoops.cpp
+  std::optional<std::vector<Poly>> factorLength(const Poly &Cells, const std::set<Poly> &Rows);
+  const TraceBlock *addCountingLoop(const TraceBlock *Before, const Poly &Extent);
+  void closeCountingLoops(const TraceBlock *Innermost, const TraceLoop *Outside);
+  std::optional<Poly> foldIntoRows(Scope &S, const Poly &Last);
+  void learnRowLengths();
 
   // TraceSwaps.cpp
   bool suspectSwaps(const Ref &Read);
@@ -133,6 +146,7 @@ private:
   std::map<Poly, Poly> FirstContents;
   bool SwapsAreFollowed = true;
   std::vector<RowEnd> RowEnds;
+  std::vector<Sweep> Sweeps;
   /// The symbols that findTableEntries has looked at.
   llvm::DenseSet<SymbolId> Examined;
   /// What the math calls seen so far may set errno to.

@@ -5,6 +5,7 @@
 //              Assumptions turning bounds and addresses into polynomials and sets;
 //   Shapes     recovers arrays and subscripts from the addresses;
 //   Scalars    turns values that cross iterations into cells;
+//   Branches   makes one store of those that the ways of a branch make to one cell;
 //   Statements builds one statement for each store;
 //   Accumulators moves a scalar sum into the cell where it ends;
 //   Scratch    gives each outer iteration its own copy of a work array.
@@ -35,6 +36,7 @@ struct FunctionFacts {
   /// The loops directly inside \p Parent, or the outermost ones, in the order that they run.
   std::vector<llvm::Loop *> loopsIn(const llvm::Loop *Parent) const;
   /// A measure of the loops that run only if control goes \p From one block \p To the next.
+  /// It is zero for the strided version of loops that also have one for contiguous arrays.
   uint64_t loopWeight(llvm::BasicBlock *From, llvm::BasicBlock *To) const;
 };
 

@@ -46,6 +46,8 @@ public:
   const Expr *external(llvm::Value *V);
   const Expr *load(const Access &Read, const Expr *Guard = nullptr);
   const Expr *select(const Expr *Condition, const Expr *IfTrue, const Expr *IfFalse);
+  /// Compares two integers, as the cases of a switch do without an instruction of their own.
+  const Expr *equality(const Expr *A, const Expr *B);
 
   /// Conditions, where null means true. Unlike `and` and `or`, these ignore a poison second
   /// operand when the first decides.
@@ -63,6 +65,8 @@ private:
                          const Expr *, Poly, const Access *, unsigned>;
   std::map<Key, const Expr *> Known;
   std::deque<Expr> Nodes;
+  /// For each type, a comparison that is in no function.
+  std::map<llvm::Type *, llvm::unique_value> Equalities;
 };
 
 /// Visits each node under \p Roots once, guards and computed addresses included, operands first.
