@@ -145,9 +145,13 @@ std::optional<Poly> Integers::divideExactly(const Poly &P, int64_t Divisor) {
     if (!isInvariant(Fixed) || Constant % Divisor != 0)
       return std::nullopt;
     int64_t Factor = (Fixed - Constant).content() * (Fixed.terms().front().second < 0 ? -1 : 1);
-    if (std::gcd(Factor, Divisor) != 1)
-      Factor = Factor < 0 ? -1 : 1;
     const Expr *Dividend = indexOf((Fixed - Constant).dividedBy(Factor), Wide);
+    // Two rows back is twice the row length, once that is known to divide.
+    auto IsKnown = [&](const Symbol &S) { return S.Value == Dividend && S.Divisor == Divisor; };
+    if (std::gcd(Factor, Divisor) != 1 && none_of(N.Symbols, IsKnown)) {
+      Factor = Factor < 0 ? -1 : 1;
+      Dividend = indexOf((Fixed - Constant).dividedBy(Factor), Wide);
+    }
     return parameter(Dividend, Divisor).Value * Factor + Constant / Divisor;
   };
   Poly Rest = P, Result;

@@ -120,8 +120,18 @@ bool Assumptions::checkAtRunTime(const Poly &Value, int64_t Least, int64_t Most,
       continue;
     if (!Ints.isInvariant(Factor))
       return false;
-    AddTerm(Factor, Poly::symbol(Id));
-    Products = Products - Factor * Poly::symbol(Id);
+    // In `(y + dy) * width`, only the sum stays within the image.
+    Factor = Factor.dividedBy(Factor.content());
+    Poly Row;
+    for (SymbolId Other = Id; Other < N.Symbols.size(); ++Other)
+      if (Poly Its = Products.coefficientOf(Other); Ints.varies(Other) && !Its.isZero())
+        for (int64_t Multiple : {Its.content(), -Its.content()})
+          if (Its == Factor * Multiple)
+            Row = Row + Poly::symbol(Other) * Multiple;
+    if (!Ints.isAffine(Row))
+      return false;
+    AddTerm(Factor, Row);
+    Products = Products - Factor * Row;
   }
   if (!Products.isZero())
     AddTerm(Products, 1);

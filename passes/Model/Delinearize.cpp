@@ -1,4 +1,5 @@
 #include "Delinearize.h"
+#include "llvm/ADT/SetVector.h"
 #include <numeric>
 
 using namespace llvm;
@@ -30,6 +31,7 @@ private:
            !P.mentions([&](SymbolId Id) { return varies(Id) && Id >= MaxDepth; });
   }
   std::vector<SymbolId> varyingSymbols(const Poly &P) const;
+  int64_t signOf(const Poly &Factor) const;
   std::vector<Poly> findSymbolicStrides() const;
   void splitOff(const Poly &Stride);
   void borrowForReversals();
@@ -57,6 +59,27 @@ std::vector<SymbolId> Delinearizer::varyingSymbols(const Poly &P) const {
   return Found;
 }
 
+/// The sign that \p Factor usually has. For one such as `w - k + 1`, it takes sizes at which the
+/// loops run.
+int64_t Delinearizer::signOf(const Poly &Factor) const {
+  int64_t Leading = Factor.terms().front().second < 0 ? -1 : 1;
+  if (all_of(Factor.terms(),
+             [&](const Poly::Term &T) { return T.first.empty() || T.second * Leading > 0; }))
+    return Leading;
+  SmallSetVector<SymbolId, 4> Sizes;
+  for (const auto &[Symbols, Coefficient] : Factor.terms())
+    Sizes.insert(Symbols.begin(), Symbols.end());
+  isl::set Running = resized(References.front().Domain, 0).intersect_params(N.Context);
+  for (SymbolId Id : Sizes)
+    Running = Running.intersect(whereNonNegative(N.isl(), 0, Poly::symbol(Id) - 1));
+  isl::set Example(Running.sample());
+  Poly Value = Factor;
+  for (SymbolId Id : Sizes)
+    Value = Value.substitute(Id, minimum(Example, Poly::symbol(Id)).value_or(0));
+  int64_t Sample = isEmpty(Example) ? 0 : Value.asConstant().value_or(0);
+  return Sample == 0 ? Leading : Sample < 0 ? -1 : 1;
+}
+
 /// Largest first. References with more counters speak first, so that the n + 1 of a diagonal is
 /// read as one row and one column.
 std::vector<Poly> Delinearizer::findSymbolicStrides() const {
@@ -72,8 +95,7 @@ std::vector<Poly> Delinearizer::findSymbolicStrides() const {
       return;
     if (Left.degree() < Factor.degree())
       Factor = Left;
-    Strides.push_back(
-        Factor.dividedBy(Factor.content() * (Factor.terms().front().second < 0 ? -1 : 1)));
+    Strides.push_back(Factor.dividedBy(Factor.content() * signOf(Factor)));
     stable_sort(Strides, [](const Poly &A, const Poly &B) { return A.degree() > B.degree(); });
   };
   for (const Poly &Offset : Offsets)

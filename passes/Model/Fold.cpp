@@ -4,7 +4,16 @@ using namespace llvm;
 
 namespace weft {
 
-/// Recognizes `if (y > x) x = y` on floating point, as a select or as a conditional store. It
+static Fold integerExtremum(CmpInst::Predicate Takes, Type *T) {
+  bool IsMaximum = ICmpInst::isGT(Takes) || ICmpInst::isGE(Takes);
+  Fold Result;
+  Result.Intrinsic = ICmpInst::isSigned(Takes) ? (IsMaximum ? Intrinsic::smax : Intrinsic::smin)
+                                               : (IsMaximum ? Intrinsic::umax : Intrinsic::umin);
+  Result.Identity = ConstantExpr::getIntrinsicIdentity(Result.Intrinsic, T);
+  return Result;
+}
+
+/// Recognizes `if (y > x) x = y` as a select or, on floating point, as a conditional store. It
 /// skips a NaN in y and keeps one in x, however the updates are grouped.
 static std::optional<Fold> extremumOf(const Statement &S) {
   auto IsOld = [&](const Expr *E) { return E->Read && E->Read->namesSameCell(*S.Write); };
@@ -17,7 +26,7 @@ static std::optional<Fold> extremumOf(const Statement &S) {
     Test = New->Operands[0];
     New = New->Operands[1 + IsInverted];
   }
-  const auto *Compare = Test && Test->Kind == Expr::Op ? dyn_cast<FCmpInst>(Test->Source) : nullptr;
+  const auto *Compare = Test && Test->Kind == Expr::Op ? dyn_cast<CmpInst>(Test->Source) : nullptr;
   if (!Compare)
     return std::nullopt;
   bool IsSwapped = IsOld(Test->Operands[0]), UsesOld = false;
@@ -26,6 +35,12 @@ static std::optional<Fold> extremumOf(const Statement &S) {
     return std::nullopt;
   CmpInst::Predicate Takes = IsSwapped ? Compare->getSwappedPredicate() : Compare->getPredicate();
   Takes = IsInverted ? CmpInst::getInversePredicate(Takes) : Takes;
+  if (isa<ICmpInst>(Compare)) {
+    if (S.Predicate || !New->Type->isIntegerTy() || Compare->isEquality() ||
+        Compare->hasPoisonGeneratingFlags())
+      return std::nullopt;
+    return integerExtremum(Takes, New->Type);
+  }
   if (Compare->hasNoNaNs())
     Takes = FCmpInst::getOrderedPredicate(Takes);
   bool IsMaximum = Takes == CmpInst::FCMP_OGT || Takes == CmpInst::FCMP_OGE;
@@ -57,7 +72,8 @@ const Expr *findReduction(const Statement &S) {
     return nullptr;
   // A floating-point extremum is the same in any order unless the two zeros can tie.
   bool HasMagnitude = any_of(S.Value->Operands, isMagnitude);
-  if (S.Value->Kind == Expr::Select && !S.Predicate && HasMagnitude && extremumOf(S))
+  if (S.Value->Kind == Expr::Select && !S.Predicate &&
+      (HasMagnitude || S.Value->Type->isIntegerTy()) && extremumOf(S))
     return S.Value;
   if (S.Value->Kind != Expr::Op)
     return nullptr;

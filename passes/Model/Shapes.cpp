@@ -5,6 +5,7 @@
 #include "Delinearize.h"
 #include "Stages.h"
 #include "weft/Support/SourceNames.h"
+#include <set>
 
 using namespace llvm;
 
@@ -13,6 +14,8 @@ namespace {
 
 /// No stencil reaches this many rows; the next member of a struct does.
 constexpr int64_t LeastMemberRows = 128;
+/// Each parameter of a clamp multiplies the cases at the edges, and with them isl's time.
+constexpr unsigned MaxEdgeParameters = 5;
 
 /// The references that go through one base.
 struct Group {
@@ -333,7 +336,20 @@ void ShapeFinder::separateMembers(size_t Index) {
   Groups.insert(Groups.end(), Parts.begin() + 1, Parts.end());
 }
 
+static size_t countEdgeParameters(const Nest &N, const Trace &T) {
+  std::set<SymbolId> Found;
+  for (auto [Id, S] : enumerate(N.Symbols)) {
+    auto IsInAddress = [&](const Ref &R) { return !R.Address.coefficientOf(Id).isZero(); };
+    if (S.Kind == Symbol::Derived && any_of(T.Refs, IsInAddress))
+      for (SymbolId Parameter : parametersOf(isl::map::from_pw_aff(S.Least).wrap()))
+        Found.insert(Parameter);
+  }
+  return Found.size();
+}
+
 MaybeRefusal ShapeFinder::run() {
+  if (countEdgeParameters(N, T) > MaxEdgeParameters)
+    return limitRefusal("sizes and offsets in clamped or periodic subscripts", MaxEdgeParameters);
   SmallPtrSet<const Ref *, 8> Done;
   for (Ref &R : T.Refs)
     if (addThroughTable(R))

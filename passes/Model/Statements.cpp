@@ -7,11 +7,15 @@
 // its condition if the nest reads, or writes, the same cells in any case: that adds no fault or
 // race.
 #include "Stages.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace llvm;
 
 namespace weft {
 namespace {
+
+/// Register tiles can run both sides of a gap, and no more.
+constexpr int MaxConvexParts = 2;
 
 class StatementBuilder {
 public:
@@ -20,6 +24,7 @@ public:
 
 private:
   Statement build(const Ref &Store, const isl::set &Part, bool IsInteriorPart);
+  isl::set changingPart(const Ref &Write) const;
   isl::set findInterior(const Statement &S);
   isl::set irregularPart(const Ref &Read, const TraceBlock &Block);
   isl::set unsurePart(const Ref &R, bool IsWrite);
@@ -56,6 +61,8 @@ private:
   std::vector<std::pair<const Ref *, const TraceBlock *>> Guarded;
   /// The nearest block before it that runs whatever the data.
   const TraceBlock *Certain = nullptr;
+  /// The block whose branch is being lowered, if any.
+  const TraceBlock *Deciding = nullptr;
   DenseMap<const Expr *, const Expr *> Lowered;
   DenseMap<std::pair<const TraceBlock *, const TraceBlock *>, const Expr *> Reaches;
   std::vector<const Access *> Made;
@@ -66,6 +73,8 @@ private:
 
 const Expr *StatementBuilder::reach(const TraceEdge &Edge, const TraceBlock *From) {
   bool IsImplied = !Edge.Condition || (Edge.IsAffine && isSubset(Domain, Edge.Domain));
+  // A branch cannot read a value back from a store that the branch itself leads to.
+  SaveAndRestore Within(Deciding, Edge.From);
   return N.Exprs.both(reach(Edge.From, From), IsImplied ? nullptr : lower(Edge.Condition));
 }
 
@@ -200,7 +209,7 @@ const Expr *StatementBuilder::lowerPending(const Expr *Value) {
   }
   const Expr *Result = nullptr;
   for (size_t I = P.Values.size(); I-- > 0;) {
-    if (IsInterior && (Result || I > 0) && isEmpty(Domain.intersect(P.Edges[I].Domain)))
+    if ((Result || I > 0) && isEmpty(Domain.intersect(P.Edges[I].Domain)))
       continue;
     // Unlike a guard, this choice matters only where the merge itself is reached.
     const Expr *Came = Result ? reach(P.Edges[I], P.Where.Block->Dominator) : nullptr;
@@ -220,6 +229,7 @@ const Expr *StatementBuilder::lower(const Expr *Root) {
     for (const Ref *Home : T.Homes.lookup(Root))
       if (Home->Stored && Home->IsAffine && Home->Target->ElementType &&
           Home->Where.At < Store->Where.At && Home->Where.Block->dominates(Store->Where.Block) &&
+          (!Deciding || Home->Where.Block->dominates(Deciding)) &&
           !T.isDisturbed(*Home, Store->Where))
         return Lowered[Root] = read(*Home, Home->Where.Block);
   const Expr *Result = nullptr;
@@ -284,6 +294,25 @@ isl::set StatementBuilder::findInterior(const Statement &S) {
   return isEmpty(Missed) && !isEmpty(Interior) ? Interior : isl::set();
 }
 
+/// The iterations of \p Write less those that put back what the cell holds, as the phi after
+/// `if (j != i) s += x` does.
+isl::set StatementBuilder::changingPart(const Ref &Write) const {
+  auto PendingOf = [&](const Expr *E) {
+    return E->Kind == Expr::Pending ? &T.Pending[E->Tag] : nullptr;
+  };
+  const isl::set &Whole = Write.Where.Block->Domain;
+  const PendingValue *Merge = PendingOf(Write.Stored);
+  if (!Merge || Merge->Kind != PendingValue::Merge || Merge->Read || !Write.IsAffine)
+    return Whole;
+  isl::set Part = Whole;
+  for (auto [Value, Edge] : zip(Merge->Values, Merge->Edges))
+    if (const PendingValue *Old = PendingOf(Value);
+        Edge.isExact() && Old && Old->Read && Old->Read->IsAffine &&
+        Old->Read->namesSameCell(Write) && !T.isDisturbed(*Old->Read, Write.Where))
+      Part = Part.subtract(Edge.Domain).coalesce();
+  return isl_set_n_basic_set(Part.get()) <= MaxConvexParts ? Part : Whole;
+}
+
 /// `if (x < c) c = x` becomes `c = x < c ? x : c`.
 void StatementBuilder::dropPredicate(Statement &S) {
   const Expr *Old = nullptr;
@@ -336,7 +365,7 @@ MaybeRefusal StatementBuilder::run() {
   auto BuildNewStores = [&] {
     for (; Next < T.Refs.size() && Built.size() <= MaxStatements && !N.Isl.hasFailed(); ++Next)
       if (const Ref &Write = T.Refs[Next]; Write.Stored) {
-        const isl::set &Whole = Write.Where.Block->Domain;
+        isl::set Whole = changingPart(Write);
         Statement S = build(Write, Whole, false);
         if (isl::set Interior = findInterior(S); !Interior.is_null()) {
           Built.emplace_back(Write.Where.At, build(Write, Interior, true));

@@ -51,9 +51,11 @@ std::optional<Integer> Tracer::stepOf(Value *Next, PHINode &Phi, const Loop &L, 
     return std::nullopt;
   // leavePhase checks the step on every path, so one path is enough here.
   if (auto *Merge = dyn_cast<PHINode>(I)) {
-    auto Step = I->getParent() == L.getHeader()
-                    ? std::nullopt
-                    : stepOf(Merge->getIncomingValue(0), Phi, L, Nesting + 1);
+    if (I->getParent() == L.getHeader())
+      return std::nullopt;
+    // On a path that only the first iteration takes, LLVM has put a constant.
+    auto *Sum = find_if(Merge->incoming_values(), [&](Value *V) { return !L.isLoopInvariant(V); });
+    auto Step = Sum == Merge->op_end() ? std::nullopt : stepOf(*Sum, Phi, L, Nesting + 1);
     return transformOptional(Step, [](const Integer &X) { return Integer{X.Value}; });
   }
   bool IsSum = I->getOpcode() == Instruction::Add || I->getOpcode() == Instruction::Sub;
@@ -213,6 +215,21 @@ void Tracer::enterPhase(Scope &S, MutableArrayRef<HeaderPhi> Phis, const Poly &I
   }
 }
 
+/// The exit test is read before the paths that merge into a counter's next value, so that value is
+/// guessed from the step. leavePhase checks it.
+SmallVector<Value *> Tracer::guessNextValues(const Loop &L, ArrayRef<HeaderPhi> Phis) {
+  SmallVector<Value *> Guessed;
+  for (const HeaderPhi &H : Phis) {
+    auto *Next = dyn_cast<PHINode>(H.Phi->getIncomingValueForBlock(L.getLoopLatch()));
+    if (!H.Start || H.Step.isZero() || !Next || !L.contains(Next) ||
+        Next->getParent() == L.getHeader())
+      continue;
+    Ints.define(Next, {H.Current.Value + H.Step, false, false, H.Current.Needs});
+    Guessed.push_back(Next);
+  }
+  return Guessed;
+}
+
 void Tracer::leavePhase(Scope &S, MutableArrayRef<HeaderPhi> Phis, bool IsLast) {
   for (HeaderPhi &H : Phis) {
     Value *Next = H.Phi->getIncomingValueForBlock(S.Source->getLoopLatch());
@@ -311,7 +328,10 @@ MaybeRefusal Tracer::walkLoop(Scope &Outer, Loop &L, const TraceBlock *Before) {
   MapVector<Instruction *, std::vector<const Expr *>> ExitValues;
   for (unsigned Phase = 0; Phase < Period; ++Phase) {
     enterPhase(S, Phis, Iteration + Phase);
+    SmallVector<Value *> Guessed = guessNextValues(L, Phis);
     OrRefusal<isl::set> Domain = boundPhase(S, Entered, Phase == 0, Last);
+    for (Value *Next : Guessed)
+      Ints.forget(Next);
     if (!Domain)
       return Domain.refusal();
     Current = &T.Blocks.emplace_back(TraceBlock{*Domain, Before->IsExact, &Loop, Before});

@@ -84,6 +84,8 @@ private:
   OrRefusal<isl::set> boundPhase(Scope &S, const isl::set &Entered, bool IsFirst,
                                  std::optional<Poly> &Last);
   void enterPhase(Scope &S, llvm::MutableArrayRef<HeaderPhi> Phis, const Poly &Iteration);
+  llvm::SmallVector<llvm::Value *> guessNextValues(const llvm::Loop &L,
+                                                   llvm::ArrayRef<HeaderPhi> Phis);
   void defineHeaderPhi(HeaderPhi &H, const TraceLoop &Loop);
   void leavePhase(Scope &S, llvm::MutableArrayRef<HeaderPhi> Phis, bool IsLast);
   void defineExitValues(const TraceLoop &Loop, const std::optional<Poly> &Last,

@@ -79,20 +79,32 @@ static std::string assignedName(const DILocation *Where) {
   return firstGroup(Assignment, Statement);
 }
 
-/// The variable in the expression at \p Where: `a` in `a[i]`, `*a` and `a.at(i)`, `s.a` in
-/// `s.a[i]`.
-static std::string referencedName(const DILocation *Where) {
+static bool liesInFunction(const DILocation *At, StringRef Name) {
+  for (; At; At = At->getInlinedAt())
+    if (At->getScope()->getSubprogram()->getName().split('<').first == Name)
+      return true;
+  return false;
+}
+
+/// The variable in the user's expression around \p Inner: `a` in `a[i]`, `*a`, `a.at(i)` and
+/// `get(a, i)`, `s.a` in `s.a[i]`.
+static std::string referencedName(const DILocation *Inner) {
   static const Regex Owner("(([a-z_][a-z0-9_]*(\\.|->))+)$", Regex::IgnoreCase),
       Path("^[*( ]*([a-z_]([a-z0-9_.]|->)*)", Regex::IgnoreCase),
-      Receiver("^(.+)(\\.|->)[a-z0-9_]+$", Regex::IgnoreCase);
-  auto [Before, After] = sourceAround(Where);
+      Receiver("^(.+)(\\.|->)[a-z0-9_]+$", Regex::IgnoreCase),
+      Chain(R"(([a-z_][a-z0-9_]*)(\.[a-z0-9_]+\([^()]*\))+\.$)", Regex::IgnoreCase);
+  auto [Before, After] = sourceAround(userLocation(Inner).get());
   std::string Own = firstGroup(Path, After);
   if (Own.empty())
     return "";
+  if (Before.ends_with(").") && After.starts_with(Own + "("))
+    return firstGroup(Chain, Before);
   // A member is placed at its own name, after its owner's.
   std::string Prefix = firstGroup(Owner, Before), Name = Prefix + Own;
   if (!Prefix.empty() && After.starts_with(Own + "("))
     Name = firstGroup(Receiver, Name);
+  if (Prefix.empty() && After.starts_with(Own + "(") && liesInFunction(Inner, Own))
+    Name = firstGroup(Path, After.drop_front(Own.size()).ltrim("(&{"));
   StringRef Short = Name;
   Short.consume_front("this->");
   return Short.str();
@@ -184,7 +196,8 @@ static std::string accessedName(const Instruction &Access) {
   for (const Instruction *I = &Access; I;) {
     const DILocation *Where = userLocation(I->getDebugLoc()).get();
     // A load is placed at the start of its expression; a store, at the assignment's operator.
-    std::string Name = isa<LoadInst, GetElementPtrInst>(I) ? referencedName(Where) : "";
+    std::string Name =
+        isa<LoadInst, GetElementPtrInst>(I) ? referencedName(I->getDebugLoc().get()) : "";
     Name = Name.empty() ? assignedName(Where) : Name;
     if (!Name.empty())
       return Name;
