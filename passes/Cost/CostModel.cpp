@@ -248,11 +248,16 @@ Price CostModel::priceLoop(Pieces Text) const {
           priceMemory(N, Text, Frames, Assumed, Core)};
 }
 
+// Loops inside one outer loop are priced together, so that the data they share counts once.
+SmallVector<Price> CostModel::priceLoops(Pieces Text, unsigned Depth) const {
+  return map_to_vector(childrenAt(Text, Depth ? Depth - 1 : 0),
+                       [&](Pieces Loop) { return priceLoop(Loop); });
+}
+
 double CostModel::cycles(Pieces Text, unsigned Depth) const {
-  // Loops inside one outer loop are priced together, so that the data they share counts once.
   double Total = 0;
-  for (Pieces Loop : childrenAt(Text, Depth ? Depth - 1 : 0))
-    Total += priceLoop(Loop).total();
+  for (Price Loop : priceLoops(Text, Depth))
+    Total += Loop.total();
   return Total;
 }
 

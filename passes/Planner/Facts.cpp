@@ -47,6 +47,7 @@ Movement movementAlong(const Nest &N, Pieces Text, unsigned Depth) {
       bool IsUnit =
           A->isAffine() && std::abs(Location::of(P, *A).distance(N, Step).value_or(0)) == 1;
       Result.WriteStays |= Stays && A->IsWrite;
+      Result.VariableStays |= Stays && A->Target->isScalar() && A->Target->rank() > 0;
       if (A->Target->isScalar())
         continue;
       Result.SomeStays |= Stays && A->Target->rank() > 0;

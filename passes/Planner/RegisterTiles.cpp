@@ -105,8 +105,8 @@ std::vector<TileSearch::Assignment> TileSearch::findAssignments() const {
                          !Along.SomeStays))))
           continue;
         if (Jammed != None && (Limits[Jammed] < 2 || Moves[Jammed].AllStay ||
-                               !(Moves[Jammed].SomeStays || Moves[Jammed].HasNeighbours ||
-                                 (Recurs && Across == None))))
+                               !(Moves[Jammed].SomeStays || Moves[Jammed].VariableStays ||
+                                 Moves[Jammed].HasNeighbours || (Recurs && Across == None))))
           continue;
         Assignment A{Stream, Across, Jammed};
         unsigned Beside = isAcross(Across, A) ? Across : Jammed;
@@ -297,6 +297,9 @@ Choice TileSearch::build(const Assignment &A, const Shape &S, Blocks B) const {
   return Owner.priced(std::move(P), Depth);
 }
 
+/// The data is often smaller than assumed, and then only the core's time counts.
+static double rankOf(const Choice &C) { return C.Cycles + 0.5 * C.Parts.Core; }
+
 Choice TileSearch::run() {
   std::vector<Choice> Candidates;
   std::vector<std::pair<double, Assignment>> Ranked;
@@ -322,11 +325,13 @@ Choice TileSearch::run() {
         Try(A, S);
 
   // The check may show that some arrays cannot stay in registers, which changes the price.
-  stable_sort(Candidates, [](const Choice &X, const Choice &Y) { return X.Cycles < Y.Cycles; });
+  stable_sort(Candidates, [](const Choice &X, const Choice &Y) { return rankOf(X) < rankOf(Y); });
   Choice Best;
   for (Choice &C : MutableArrayRef(Candidates).take_front(CandidatesChecked))
-    if (C.Cycles * 1.01 < Best.Cycles && Owner.isLegal(C.Candidate, Depth))
-      Best.keepBetter(Owner.priced(std::move(C.Candidate), Depth));
+    if (rankOf(C) * 1.01 < rankOf(Best) && Owner.isLegal(C.Candidate, Depth))
+      if (Choice Checked = Owner.priced(std::move(C.Candidate), Depth);
+          rankOf(Checked) < rankOf(Best))
+        Best = std::move(Checked);
   return Best;
 }
 

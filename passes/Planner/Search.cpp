@@ -63,12 +63,17 @@ bool Search::isLegal(Plan &P, unsigned Depth) {
 
 Choice Search::priced(Plan P, unsigned Depth) const {
   --Budget;
-  double Cycles = Costs.cycles(P.Text, Depth);
+  Choice Result{std::move(P), 0};
+  Pieces Text = Result.Candidate.Text;
+  for (Price Loop : Costs.priceLoops(Text, Depth)) {
+    Result.Cycles += Loop.total();
+    Result.Parts = {Result.Parts.Core + Loop.Core, Result.Parts.Memory + Loop.Memory};
+  }
   if (TraceOption)
-    errs() << format("%.3e", Cycles) << format(" (memory %.2e)", Costs.priceLoop(P.Text).Memory)
-           << " depth " << Depth << " " << P.Text.front().Name << "+" << P.Text.size() - 1 << " "
-           << toText(P.Steps) << "\n";
-  return {std::move(P), Cycles};
+    errs() << format("%.3e (memory %.2e)", Result.Cycles, Result.Parts.Memory) << " depth " << Depth
+           << " " << Text.front().Name << "+" << Text.size() - 1 << " "
+           << toText(Result.Candidate.Steps) << "\n";
+  return Result;
 }
 
 bool Search::isMemoryBound(const Plan &P, unsigned Depth) const {
@@ -146,7 +151,8 @@ Choice Search::tryDistributing(const Plan &P, unsigned Depth) {
   });
   size_t DeepLoops = count_if(childrenAt(Whole.Text, Depth),
                               [&](Pieces Loop) { return deepestOf(Loop).depth() > Depth + 1; });
-  if (IsTiled || (!NeedsBuffers && (DeepLoops < 2 || !(isMemoryBound(Best.Candidate, Depth) || hasCostlyFringe(Best.Candidate, Depth)))))
+  if (IsTiled || (!NeedsBuffers && (DeepLoops < 2 || !(isMemoryBound(Best.Candidate, Depth) ||
+                                                       hasCostlyFringe(Best.Candidate, Depth)))))
     return Best;
 
   std::vector<int64_t> Sizes = stripSizes(Context, P.Text, Depth, NeedsBuffers);
@@ -174,7 +180,7 @@ Choice Search::improveLoop(const Plan &P, unsigned Depth) {
   Choice Best = priced(P, Depth);
   if (Best.Cycles < Negligible || Budget <= 0 || Context.N.Isl.hasFailed())
     return Best;
-  Price AsItIs = Costs.priceLoop(P.Text);
+  Price AsItIs = Best.Parts;
   if (std::isfinite(Best.Cycles))
     Best.Cycles -= LeastLocalGain * AsItIs.Core;
   std::vector<Link> Links = linksWithin(P.Text, Depth, Context.Deps);
@@ -183,8 +189,7 @@ Choice Search::improveLoop(const Plan &P, unsigned Depth) {
   if (isOneBody(P.Text) && P.Text.front().depth() - Depth <= MaxDepth) {
     Best.keepBetter(tryRegisterTiles(P, Depth, findBandFacts(P.Text, Depth, Links)));
     Best.keepBetter(tryGathering(P, Depth));
-    if (IsOneCycle && !isMemoryBound(Best.Candidate, Depth) &&
-        Costs.priceLoop(Best.Candidate.Text).Core * 3 < AsItIs.Core)
+    if (IsOneCycle && !isMemoryBound(Best.Candidate, Depth) && Best.Parts.Core * 3 < AsItIs.Core)
       return Best;
   }
   Choice Apart = IsOneCycle ? Choice() : tryDistributing(P, Depth);
@@ -197,7 +202,8 @@ Choice Search::improveLoop(const Plan &P, unsigned Depth) {
   bool HasInnerLoops = any_of(P.Text, [&](const Piece &X) { return X.depth() > Depth + 1; });
   bool IsSettled = P.Text.size() == 1
                        ? Best.Candidate.Steps.size() > P.Steps.size()
-                       : !IsOneCycle && !isPerfect(P.Text) && Best.Cycles * 4 < AsItIs.total() && !hasCostlyFringe(Best.Candidate, Depth);
+                       : !IsOneCycle && !isPerfect(P.Text) && Best.Cycles * 4 < AsItIs.total() &&
+                             !hasCostlyFringe(Best.Candidate, Depth);
   if (HasInnerLoops && !IsSettled)
     Best.keepBetter(priced(improveSequence(P, Depth + 1).Candidate, Depth));
   if (!IsBlocked && !Links.empty()) {

@@ -14,6 +14,8 @@ namespace weft {
 struct Choice {
   Plan Candidate;
   double Cycles = INFINITY;
+  /// The parts of that, where they are known.
+  Price Parts = {};
 
   void keepBetter(Choice Other) {
     if (Other.Cycles < Cycles)
@@ -37,7 +39,7 @@ BandFacts findBandFacts(Pieces Text, unsigned Depth, llvm::ArrayRef<Link> Links)
 /// How the accesses of a piece move along one of its loops.
 struct Movement {
   bool WriteStays = false, SomeStays = false, SomeIsUnit = false, SomeIsStrided = false;
-  bool AllStay = true;
+  bool AllStay = true, VariableStays = false;
   /// Two accesses to one array are a few iterations of it apart.
   bool HasNeighbours = false;
 };
@@ -73,7 +75,7 @@ private:
   bool isLegal(Plan &P, unsigned Depth);
   Choice priced(Plan P, unsigned Depth) const;
   bool isMemoryBound(const Plan &P, unsigned Depth) const;
-bool hasCostlyFringe(const Plan &P, unsigned Depth) const;
+  bool hasCostlyFringe(const Plan &P, unsigned Depth) const;
 
   // Fusion.cpp
   bool fuseNext(Plan &P, unsigned Depth, std::string &Fused);

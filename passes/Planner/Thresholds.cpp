@@ -150,8 +150,8 @@ void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &O
   CostModel Costs(N, Context.Deps, Context.Core, Context.Opts, Typical);
   auto CoreCycles = [&](const Plan &P) {
     double Sum = 0;
-    for (Pieces Loop : childrenAt(P.Text, 0))
-      Sum += Costs.priceLoop(Loop).Core;
+    for (Price Loop : Costs.priceLoops(P.Text, 0))
+      Sum += Loop.Core;
     return Sum;
   };
   if (Original.Text.size() > MaxSmallStatements ||

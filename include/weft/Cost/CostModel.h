@@ -62,6 +62,7 @@ public:
 
   /// The pieces of \p Text share the loops outside \p Depth.
   double cycles(Pieces Text, unsigned Depth) const;
+  llvm::SmallVector<Price> priceLoops(Pieces Text, unsigned Depth) const;
   Price priceLoop(Pieces Text) const;
   /// The bytes of the variables that only \p Text uses; infinite if two sizes multiply.
   double variableBytes(Pieces Text) const;
