@@ -46,13 +46,13 @@ void Memory::placeOnStack(Buffer &Space) {
 
 /// Whether no value of \p Variable passes from one thread to another, or out of the region.
 static bool isPrivate(const Nest &N, const Array &Variable, unsigned Scope, Pieces Text) {
-  auto IsToIt = [&](const Access *A) { return A && A->Target == &Variable; };
+
   bool IsLiveOut = false;
   for (const LiveOut &Out : N.LiveOuts)
-    forEachNode(Out.Value, [&](const Expr &E) { IsLiveOut |= IsToIt(E.Read); });
+    forEachNode(Out.Value,
+                [&](const Expr &E) { IsLiveOut |= E.Read && E.Read->Target == &Variable; });
   return hasThreads(Text) && !IsLiveOut && all_of(Text, [&](const Piece &P) {
-           return !P.isThreaded() || P.threadDepth() < Scope ||
-                  none_of(P.Source->accesses(), IsToIt);
+           return !P.isThreaded() || P.threadDepth() < Scope || !P.Source->touches(Variable);
          });
 }
 

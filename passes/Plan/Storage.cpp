@@ -5,19 +5,14 @@ using namespace llvm;
 
 namespace weft {
 
-static bool uses(const Statement &S, const Array &Variable) {
-  return S.Write->Target == &Variable ||
-         any_of(S.Reads, [&](const Access *A) { return A->Target == &Variable; });
-}
-
 bool holdsAllUses(const Nest &N, const Array &Variable, Pieces Text) {
   return all_of(N.Statements, [&](const Statement &S) {
-    return !uses(S, Variable) || any_of(Text, [&](const Piece &P) { return P.Source == &S; });
+    return !S.touches(Variable) || any_of(Text, [&](const Piece &P) { return P.Source == &S; });
   });
 }
 
 VariableLayout layoutOf(const Array &Variable, Pieces Text) {
-  auto Uses = [&](const Piece &P) { return uses(*P.Source, Variable); };
+  auto Uses = [&](const Piece &P) { return P.Source->touches(Variable); };
   VariableLayout Layout{std::vector<VariableLayout::Dimension>(Variable.rank())};
   Text = Text.drop_until(Uses);
   while (!Text.empty() && !Uses(Text.back()))

@@ -78,9 +78,13 @@ Threshold findThreshold(const StepContext &Context, const Plan &Original, const 
     Sizes Assumed = Typical;
     for (double &Size : Assumed)
       Size = std::round(std::pow(Size, Permille / 1000.0));
-    if (!pays(cyclesAt(Context, Original, Assumed), cyclesAt(Context, Chosen, Assumed)))
+    double Before = cyclesAt(Context, Original, Assumed),
+           After = cyclesAt(Context, Chosen, Assumed);
+    // The gain dips where the original's data first fits a cache, and may return further down.
+    if (pays(Before, After) || Permille == 1000)
+      Result.Iterations = iterationsAt(Result, Assumed);
+    else if (Before < After || Before < ShortRunCycles)
       break;
-    Result.Iterations = iterationsAt(Result, Assumed);
   }
   // A grid that fits L1 many times over has nothing to gain from tiles in time.
   if (any_of(Chosen.Steps, [](const Step &X) { return X.Kind == StepKind::Align; }) &&
