@@ -45,6 +45,12 @@ void TileEmitter::emitEdge(Value *From, Value *To) {
   Loops.emitPlain(Rest, Stream, Known, /*IsFinal=*/true);
 }
 
+/// Such a loop waits for memory, and once it is unrolled the prefetcher loses its stride.
+static bool storesAcrossRows(const Nest &N, const RegisterTile &Body) {
+  return any_of(Body.Families,
+                [&](const Family &F) { return F.IsWritten && !F.Where.distance(N, F.StreamStep); });
+}
+
 /// Runs \p Body from each of \p Steps, a window apart; there is at least one.
 void TileEmitter::emitSteady(const RegisterTile &Body, Range Steps, bool IsMasked) {
   prepare(Body, Steps.Least, IsMasked);
@@ -76,7 +82,7 @@ void TileEmitter::emitSteady(const RegisterTile &Body, Range Steps, bool IsMaske
         emitOps(/*Invariant=*/true, /*Stores=*/false);
       BasicBlock *Before = B.GetInsertBlock();
       // After scalar replacement alone, LLVM may unroll and vectorize as it would the original.
-      bool IsFinal = Text.front().depth() > Stream + 1;
+      bool IsFinal = Text.front().depth() > Stream + 1 || storesAcrossRows(N, Body);
       B.repeat({B.index(0), B.CreateSub(Steps.Most, Steps.Least)}, Body.Window, IsFinal,
                [&](Value *Done) {
                  for (auto [Id, Slot] : Carried)

@@ -37,6 +37,8 @@ public:
 
   /// If \p Do changes the function, it must invalidate its analyses.
   void run(llvm::function_ref<Outcome(const Task &)> Do);
+  /// Whether it has itself taken versions out of the function.
+  bool hasChanged() const { return HasChanged; }
 
 private:
   void visitLoopsIn(const llvm::Loop *Parent);
@@ -51,7 +53,7 @@ private:
   llvm::FunctionAnalysisManager &Analyses;
   llvm::ArrayRef<Step> Steps;
   const Annotation &Wishes;
-  bool IsPlanner;
+  bool IsPlanner, HasChanged = false;
   llvm::function_ref<Outcome(const Task &)> Process;
   const FunctionFacts *Facts;
   /// Loops are known by their headers, since each change rebuilds LoopInfo.

@@ -188,4 +188,15 @@ void setMark(ArrayRef<Loop *> Loops, ArrayRef<Step> Steps, const Function &Gener
     setFinalMark(*Later);
 }
 
+void clearMark(Loop &L) {
+  L.setLoopID(
+      makePostTransformationMetadata(L.getHeader()->getContext(), L.getLoopID(), {MarkName}, {}));
+}
+
+void withdrawVersion(Function &Generated, FunctionAnalysisManager &Analyses) {
+  for (Function *Part : partsOf(Generated))
+    Analyses.clear(*Part, Part->getName());
+  withdraw(Generated);
+}
+
 } // namespace weft

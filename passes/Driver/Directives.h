@@ -36,6 +36,9 @@ std::optional<Mark> findMark(const llvm::Loop &L);
 void setFinalMark(llvm::Loop &L);
 void setMark(llvm::ArrayRef<llvm::Loop *> Loops, llvm::ArrayRef<Step> Steps,
              const llvm::Function &Generated);
+void clearMark(llvm::Loop &L);
+/// Removes the version that a mark names, so that the original runs again.
+void withdrawVersion(llvm::Function &Generated, llvm::FunctionAnalysisManager &Analyses);
 
 } // namespace weft
 

@@ -159,11 +159,8 @@ Outcome Pipeline::refuse(const Task &T, const Refusal &Reason, Outcome Result) {
 
 /// LLVM's pipeline is past its scalar passes when Weft runs, so the new function gets its own.
 void Pipeline::finish(Function &Generated, Function *Replaced) {
-  if (Replaced) {
-    for (Function *Part : partsOf(*Replaced))
-      Analyses.clear(*Part, Part->getName());
-    withdraw(*Replaced);
-  }
+  if (Replaced)
+    withdrawVersion(*Replaced, Analyses);
   SmallVector<Function *, 3> Parts = partsOf(Generated);
   for (const Function *Touched : concat<Function *>(SmallVector<Function *>{&F}, Parts))
     if (Opts.Verify && verifyFunction(*Touched, &errs()))
@@ -192,7 +189,7 @@ bool Pipeline::run(ArrayRef<Step> Steps) {
   });
   if (Steps.empty() && Wishes.Steps.empty())
     Tuned.reportStale();
-  return Changed;
+  return Changed || Nests.hasChanged();
 }
 
 /// Whether \p F may hold a loop that the user wrote and this module emits.

@@ -32,7 +32,7 @@ const Syntax Syntaxes[] = {
     {StepKind::Vectorize, "vectorize", "loop", 1, "lanes", 1, 256},
     {StepKind::ScalarReplace, "scalar-replace", "loop", 1},
     {StepKind::ArrayCopy, "array-copy", "loop", 1, "group", 0, 1000, "array"},
-    {StepKind::Parallelize, "parallelize", "loop", 2, "wavefront", 0, 1 << 20},
+    {StepKind::Parallelize, "parallelize", "loop", 2, "wavefront", 0, 1 << 20, "around"},
     {StepKind::Interleave, "interleave", "loop", 1},
 };
 

@@ -108,6 +108,7 @@ std::string PseudoCodeWriter::noteOn(const Piece &P, unsigned Depth) {
   std::vector<std::string> Notes;
   if (L.Threads != Sharing::None)
     Notes.emplace_back(L.Threads == Sharing::Wavefront ? "on threads, as a wavefront"
+                       : L.Threads == Sharing::Around  ? "whole on each thread"
                                                        : "on threads");
   // A window of the stream has one iteration for isl, so the stream speaks for it.
   for (auto [Inner, Shape] : enumerate(P.Levels))

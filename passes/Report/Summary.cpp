@@ -75,7 +75,8 @@ static std::string describe(const Nest &N, const Plan &P, const Step &S) {
   case StepKind::ScalarReplace:
     return "kept " + keptText(N, P, S) + " in registers across " + Loops;
   case StepKind::Parallelize:
-    return "ran " + Loops + " on threads" + (Number > "0" ? " as a wavefront" : "");
+    return "ran " + Loops + " on threads" + (Number > "0" ? " as a wavefront" : "") +
+           (S.Other.empty() ? "" : " across all of " + loopText(N, S.Other));
   case StepKind::Interleave:
     llvm_unreachable("a search has no Plan");
   case StepKind::ArrayCopy:

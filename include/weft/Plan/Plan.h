@@ -34,6 +34,8 @@ enum class Sharing : uint8_t {
   Independent,
   /// Each iteration stays behind the one before it along the next loop in.
   Wavefront,
+  /// Each thread runs all of them, on its own part of a loop inside that is marked Independent.
+  Around,
 };
 
 /// One loop around one piece. Its value is floor(Value / Size).
