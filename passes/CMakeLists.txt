@@ -39,6 +39,7 @@ add_library(Weft MODULE
   Cost/TilePrice.cpp
   Cost/Window.cpp
   Driver/Agenda.cpp
+  Driver/AgendaFusion.cpp
   Driver/AnalysisPasses.cpp
   Driver/Directives.cpp
   Driver/Pipeline.cpp
@@ -109,6 +110,7 @@ add_library(Weft MODULE
   Support/SourceNames.cpp
   Transform/Align.cpp
   Transform/ArrayCopy.cpp
+  Transform/Coverage.cpp
   Transform/Distribute.cpp
   Transform/Fuse.cpp
   Transform/Interchange.cpp

@@ -16,6 +16,10 @@ static Value *countOf(Builder &B, const Range &R) {
   return B.max(B.add(B.CreateSub(R.Most, R.Least), B.index(1)), B.index(0));
 }
 
+static Value *divideUp(Builder &B, Value *Count, Value *Parts) {
+  return B.CreateUDiv(B.add(Count, B.CreateSub(Parts, B.index(1))), Parts);
+}
+
 /// Part number \p Index, when \p Whole is cut into \p Parts.
 static Range partOf(Builder &B, const Range &Whole, Value *Index, Value *Parts) {
   Value *Count = countOf(B, Whole);
@@ -29,11 +33,8 @@ static Range partOf(Builder &B, const Range &Whole, Value *Index, Value *Parts) 
 /// The divisor of \p Threads to give the second axis, so that the busiest thread has least to do.
 static Value *threadsAcross(Builder &B, Value *Threads, Value *Rows, Value *Columns) {
   auto Load = [&](Value *Across) {
-    auto Most = [&](Value *Count, Value *Parts) {
-      return B.CreateUDiv(B.add(Count, B.CreateSub(Parts, B.index(1))), Parts);
-    };
-    Value *Height = Most(Rows, B.CreateUDiv(Threads, Across));
-    return B.scale(Height, Most(Columns, Across));
+    Value *Height = divideUp(B, Rows, B.CreateUDiv(Threads, Across));
+    return B.scale(Height, divideUp(B, Columns, Across));
   };
   Value *Best = B.stackSlot(B.getInt64Ty());
   B.CreateStore(B.index(1), Best);
@@ -75,38 +76,48 @@ void LoopEmitter::emitMerge(Pieces Text, const Array &Reduced, const isl::set &K
   });
 }
 
-/// Runs the points of \p Text that lie in the grains \p Own of each of \p Axes.
-void LoopEmitter::emitPart(Pieces Text, ArrayRef<Axis> Axes, ArrayRef<Range> Own,
-                           const isl::set &Known) {
-  unsigned Depth = Text.front().threadDepth(), Symbols = MaxLevels;
+/// The grains of \p Along that the points of \p Text lie in.
+static Range grainsOf(Builder &B, Pieces Text, const Axis &Along, const isl::set &Known) {
+  isl::set Line = isl::set::empty(universe(B.N.isl(), 1).get_space());
+  for (auto [P, At] : zip(Text, Along.Depths))
+    Line = Line.unite(valuesOf(P.Domain, P.Levels[At].Value.poly()));
+  Range All = B.rangeOf(Line.coalesce().gist_params(Known));
+  return {B.floorDivide(All.Least, Along.Grain), B.floorDivide(All.Most, Along.Grain)};
+}
+
+/// The points of \p Text that lie in the grains \p Own of each of \p Axes.
+static std::vector<Piece> within(Builder &B, Pieces Text, ArrayRef<Axis> Axes,
+                                 ArrayRef<Range> Own) {
+  unsigned Symbols = MaxLevels;
   std::vector<Piece> Part(Text.begin(), Text.end());
-  Value *HasWork = B.getTrue();
   for (auto [Along, Grains] : zip(Axes, Own)) {
     SymbolId First = B.extraSymbol(++Symbols), Last = B.extraSymbol(++Symbols);
     B.bind(First, Grains.Least);
     B.bind(Last, Grains.Most);
-    HasWork = B.CreateAnd(B.CreateICmpSLE(Grains.Least, Grains.Most), HasWork);
     for (auto [P, At] : zip(Part, Along.Depths)) {
       Poly Value = P.Levels[At].Value.poly();
       for (const Poly &Gap : {Value - Poly::symbol(First) * Along.Grain,
                               (Poly::symbol(Last) + 1) * Along.Grain - 1 - Value})
-        P.Domain = P.Domain.intersect(whereNonNegative(N.isl(), P.Source->depth(), Gap));
+        P.Domain = P.Domain.intersect(whereNonNegative(B.N.isl(), P.Source->depth(), Gap));
     }
   }
-  B.ifThen(HasWork, [&] { emitLoop(Part, Depth, Known); });
+  return Part;
+}
+
+void LoopEmitter::emitPart(Pieces Text, ArrayRef<Axis> Axes, ArrayRef<Range> Own,
+                           const isl::set &Known) {
+  Value *HasWork = B.getTrue();
+  for (const Range &Grains : Own)
+    HasWork = B.CreateAnd(B.CreateICmpSLE(Grains.Least, Grains.Most), HasWork);
+  B.ifThen(HasWork,
+           [&] { emitLoop(within(B, Text, Axes, Own), Text.front().threadDepth(), Known); });
 }
 
 void LoopEmitter::emitIndependent(Pieces Text, const isl::set &Known) {
   const ThreadFacts &Private = Text.front().Private;
   SmallVector<Axis, 2> Axes = axesOf(Text);
-  SmallVector<Range, 2> Grains;
-  for (const Axis &Along : Axes) {
-    isl::set Line = isl::set::empty(universe(N.isl(), 1).get_space());
-    for (auto [P, At] : zip(Text, Along.Depths))
-      Line = Line.unite(valuesOf(P.Domain, P.Levels[At].Value.poly()));
-    Range All = B.rangeOf(Line.coalesce().gist_params(Known));
-    Grains.push_back({B.floorDivide(All.Least, Along.Grain), B.floorDivide(All.Most, Along.Grain)});
-  }
+  auto Grains =
+      map_to_vector<2>(Axes, [&](const Axis &Along) { return grainsOf(B, Text, Along, Known); });
   SmallVector<Range, 2> Own = Grains;
   Value *Thread = Crew->Thread, *Threads = Crew->Size;
   if (Axes.size() > 1) {
@@ -120,12 +131,12 @@ void LoopEmitter::emitIndependent(Pieces Text, const isl::set &Known) {
   Values Partials;
   for (const Array *A : Private.Reduced) {
     Fold Kind = *foldOf(*writerOf(Text, *A).Source);
-    KeepsOrder |= Kind.isOrdered();
+    KeepsOrder |= isOrdered(Text, *A);
     B.CreateStore(Kind.Identity, Partials.emplace_back(B.stackSlot(Kind.Identity->getType())));
     Cells.divertToCell(*A, Partials.back());
   }
   Value *Rounds = B.index(1);
-  if (!KeepsOrder && isUneven(Text, Text.front().threadDepth()))
+  if (!KeepsOrder && isUneven(Text))
     Rounds = B.CreateSelect(B.CreateICmpSGT(Threads, B.index(1)), B.index(UnevenRounds), Rounds);
   B.repeat({B.index(0), B.CreateSub(Rounds, B.index(1))}, 1, /*IsFinal=*/true, [&](Value *Round) {
     Value *Mirrored = B.CreateSub(B.CreateSub(Threads, B.index(1)), Thread);
@@ -148,6 +159,19 @@ void LoopEmitter::emitWavefront(Pieces Text, const isl::set &Known) {
   std::optional<Entry> Rows = enter(Text, Depth, Known);
   if (!Rows)
     return;
+  Axis Along = axisAt(Text, Depth);
+  Along.Grain = rowGrain(Text, Depth);
+  int64_t Tallest = Text.front().Levels[Depth].Size / Along.Grain;
+  Range Grains{};
+  Value *Count = nullptr;
+  if (Tallest > 1) {
+    // The fewest rows, none taller than a tile, of which each thread has as many.
+    Grains = grainsOf(B, Text, Along, Known);
+    Value *Turns = divideUp(B, countOf(B, Grains), B.scale(Crew->Size, B.index(Tallest)));
+    Count = B.min(B.scale(Turns, Crew->Size), countOf(B, Grains));
+    Rows->Values = {B.index(0), B.CreateSub(Count, B.index(1))};
+    Rows->Known = Known;
+  }
   Crew->startWavefront(Rows->Values.Least);
   Value *First = B.add(Rows->Values.Least, Crew->Thread),
         *Left = B.CreateSub(Rows->Values.Most, First);
@@ -155,7 +179,10 @@ void LoopEmitter::emitWavefront(Pieces Text, const isl::set &Known) {
       B.CreateSelect(B.CreateIsNeg(Left), B.index(-1), B.CreateUDiv(Left, Crew->Size));
   B.forEach({B.index(0), LastTurn}, 1, /*IsFinal=*/true, [&](Value *Turn) {
     Value *Row = B.add(First, B.scale(Turn, Crew->Size));
-    B.bind(B.extraSymbol(Depth), Row);
+    if (Count)
+      Rows->Inside = within(B, Text, Along, partOf(B, Grains, Row, Count));
+    else
+      B.bind(B.extraSymbol(Depth), Row);
     if (std::optional<Entry> Columns = enter(Rows->Inside, Depth + 1, Rows->Known))
       B.forEach(Columns->Values, 1, /*IsFinal=*/true, [&](Value *Column) {
         B.bind(B.extraSymbol(Depth + 1), Column);

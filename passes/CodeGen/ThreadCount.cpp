@@ -50,14 +50,33 @@ private:
 /// Work is counted in this fraction of a cycle.
 constexpr int64_t Ticks = 256;
 
-/// The iterations of the loop at \p Depth, in one run of it.
-static Value *iterationsOf(Builder &B, const Box &Sizes, const Piece &P, unsigned Depth) {
+/// The steps of \p Size in one run of the loop at \p Depth; by default, its iterations.
+static Value *iterationsOf(Builder &B, const Box &Sizes, const Piece &P, unsigned Depth,
+                           int64_t Size = 0) {
   const Level &L = P.Levels[Depth];
-  Value *Count = Sizes.stretches(L, L.Size, ArrayRef(P.Levels).take_front(Depth));
+  Size = Size ? Size : L.Size;
+  Value *Count = Sizes.stretches(L, Size, ArrayRef(P.Levels).take_front(Depth));
   for (const Level &Outer : ArrayRef(P.Levels).take_front(Depth))
     if (Outer.Value == L.Value)
-      Count = B.min(Count, B.index(divideCeilSigned(Outer.Size, L.Size)));
+      Count = B.min(Count, B.index(divideCeilSigned(Outer.Size, Size)));
   return Count;
+}
+
+/// The rows in memory that the first axis of \p Loop cuts, of those that one run of it writes.
+static Value *countCutRows(Builder &B, const Box &Sizes, Pieces Loop) {
+  const Piece &Main = deepestOf(Loop);
+  Axis Along = axesOf(Loop).front();
+  SmallPtrSet<const Array *, 4> Arrays;
+  for (auto [P, Depth] : zip(Loop, Along.Depths))
+    if (const Access &Write = *P.Source->Write;
+        !Write.Target->IsVariable && Write.isAffine() && !Write.Subscripts.empty() &&
+        Write.Subscripts.back().Row.Coef == P.Levels[Depth].Value.Row.Coef)
+      Arrays.insert(Write.Target);
+  Value *Rows = B.index(Arrays.size());
+  ArrayRef<Subscript> Cell = Main.Source->Write->Subscripts;
+  for (const Subscript &S : Cell.drop_back(!Cell.empty()))
+    Rows = Box::times(B, Rows, Sizes.stretches({.Value = S}, 1, ArrayRef(Main.Levels).take_front(Main.threadDepth())));
+  return Rows;
 }
 
 Value *countUsefulThreads(Builder &B, const Plan &P) {
@@ -69,8 +88,9 @@ Value *countUsefulThreads(Builder &B, const Plan &P) {
     Value *Runs = B.index(1), *Width = B.index(1);
     for (unsigned Outer = 0; Outer < Depth; ++Outer)
       Runs = Box::times(B, Runs, iterationsOf(B, Sizes, Main, Outer));
-    if (Main.Levels[Depth].Threads == Sharing::Wavefront)
-      Width = B.min(iterationsOf(B, Sizes, Main, Depth),
+    bool IsWavefront = Main.Levels[Depth].Threads == Sharing::Wavefront;
+    if (IsWavefront)
+      Width = B.min(iterationsOf(B, Sizes, Main, Depth, leastRowHeight(Loop, Depth)),
                     B.floorDivide(iterationsOf(B, Sizes, Main, Depth + 1), BlocksPerThread));
     else
       for (const Axis &Along : axesOf(Loop))
@@ -79,7 +99,10 @@ Value *countUsefulThreads(Builder &B, const Plan &P) {
                                            Along.Grain, ArrayRef(Main.Levels).take_front(Depth)));
     Value *Own = Box::times(B, Sizes.points(), B.index(int64_t(Main.PointCycles * Ticks) + 1));
     Work = B.add(Work, B.CreateSelect(B.CreateICmpSGT(Width, B.index(1)), Own, B.index(0)));
-    Overhead = B.add(Overhead, Box::times(B, Runs, B.index(BarrierCycles * Ticks)));
+    Value *PerRun = B.index(BarrierCycles * Ticks);
+    if (!IsWavefront)
+      PerRun = B.add(PerRun, Box::times(B, countCutRows(B, Sizes, Loop), B.index(RowCutCycles * Ticks)));
+    Overhead = B.add(Overhead, Box::times(B, Runs, PerRun));
     Widest = B.max(Widest, Width);
   }
   return B.min(B.CreateUDiv(Work, B.scale(Overhead, B.index(WorkPerOverhead))), Widest);

@@ -121,8 +121,10 @@ void Agenda::visit(Loop &L) {
 
 void Agenda::visitLoopsIn(const Loop *Parent) {
   auto Headers = map_to_vector(Facts->loopsIn(Parent), [](Loop *L) { return L->getHeader(); });
-  for (BasicBlock *Header : Headers)
-    visit(*Facts->Loops.getLoopFor(Header));
+  for (BasicBlock *Header : Headers) {
+    fuseChangedNests(loopAt(Header));
+    visit(loopAt(Header));
+  }
 }
 
 void Agenda::run(function_ref<Outcome(const Task &)> Do) {

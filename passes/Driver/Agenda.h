@@ -43,6 +43,14 @@ public:
 private:
   void visitLoopsIn(const llvm::Loop *Parent);
   void visit(llvm::Loop &L);
+  /// AgendaFusion.cpp: serves a request to fuse \p L with neighbours, if earlier passes have
+  /// changed some of them. It may rebuild the loops of Facts.
+  void fuseChangedNests(llvm::Loop &L);
+  struct Neighbour;
+  std::vector<Neighbour> findNeighbours(llvm::Loop &L) const;
+  llvm::Loop &loopAt(const llvm::BasicBlock *Header) const {
+    return *Facts->Loops.getLoopFor(Header);
+  }
   Task taskFor(llvm::Loop &L) const;
   std::vector<llvm::Loop *> findPartners(const Task &T) const;
   Outcome submit(Task T, llvm::Loop &Last);

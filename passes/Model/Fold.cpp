@@ -59,8 +59,8 @@ static bool isMagnitude(const Expr *E) {
   const auto *Call = dyn_cast<IntrinsicInst>(E->Source);
   if (Call ? Call->getIntrinsicID() == Intrinsic::fabs : isa<SIToFPInst, UIToFPInst>(E->Source))
     return true;
-  if (isa<FPExtInst, FPTruncInst>(E->Source))
-    return isMagnitude(E->Operands[0]);
+  if (isa<FPExtInst, FPTruncInst>(E->Source) || E->instruction().getOpcode() == Instruction::FAdd)
+    return all_of(E->Operands, isMagnitude);
   bool IsFused = Call && Call->getIntrinsicID() == Intrinsic::fmuladd;
   return (IsFused || E->instruction().getOpcode() == Instruction::FMul) &&
          E->Operands[0] == E->Operands[1] && (!IsFused || isMagnitude(E->Operands[2]));

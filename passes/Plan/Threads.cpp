@@ -1,11 +1,12 @@
 #include "weft/Plan/Threads.h"
 #include "weft/Plan/Frame.h"
+#include "weft/Plan/Storage.h"
 
 using namespace llvm;
 
 namespace weft {
 
-constexpr int64_t MaxGrain = 256;
+constexpr int64_t MaxGrain = 256, MostRowsInTile = 4;
 
 bool hasThreads(Pieces Text) { return any_of(Text, std::mem_fn(&Piece::isThreaded)); }
 
@@ -34,7 +35,9 @@ Axis axisAt(Pieces Text, unsigned Depth) {
 
 SmallVector<Axis, 2> axesOf(Pieces Text) {
   unsigned First = Text.front().threadDepth();
-  SmallVector<Axis, 2> Axes{axisAt(Text, First)};
+  SmallVector<Axis, 2> Axes;
+  if (Text.front().Levels[First].Threads != Sharing::Around)
+    Axes.push_back(axisAt(Text, First));
   SmallVector<unsigned> Second;
   for (const Piece &P : Text)
     for (unsigned Depth = First + 1; Depth < P.depth(); ++Depth)
@@ -43,6 +46,29 @@ SmallVector<Axis, 2> axesOf(Pieces Text) {
   if (!Second.empty())
     Axes.push_back(axisThrough(Text, Second));
   return Axes;
+}
+
+/// Whether a cut, a buffer or a register tile counts from the start of a tile at \p Depth.
+static bool needsWholeTiles(Pieces Text, unsigned Depth) {
+  return any_of(Text, [&](const Piece &P) {
+    const Level &Tile = P.Levels[Depth];
+    const Array &Written = *P.Source->Write->Target;
+    return !P.Cuts.empty() || any_of(P.Copies, [&](const auto &C) { return C->Depth > Depth; }) ||
+           any_of(P.Levels,
+                  [&](const Level &L) { return L.Value == Tile.Value && L.Width == Tile.Size; }) ||
+           (Written.IsVariable && any_of(layoutOf(Written, Text).Dimensions, [&](const auto &D) {
+              return D.Kind == D.Tiled && D.Depth == Depth;
+            }));
+  });
+}
+
+int64_t rowGrain(Pieces Text, unsigned Depth) {
+  int64_t Size = Text.front().Levels[Depth].Size, Grain = axisAt(Text, Depth).Grain;
+  return Size % Grain != 0 || needsWholeTiles(Text, Depth) ? Size : Grain;
+}
+
+int64_t leastRowHeight(Pieces Text, unsigned Depth) {
+  return std::max(rowGrain(Text, Depth), Text.front().Levels[Depth].Size / MostRowsInTile);
 }
 
 /// The bounds of \p S that tie one counter to another.
@@ -55,9 +81,10 @@ static std::set<Point> slantedBounds(const Statement &S) {
   return Found;
 }
 
-bool isUneven(Pieces Text, unsigned Depth) {
+bool isUneven(Pieces Text) {
   const Piece &P = deepestOf(Text);
-  ArrayRef<Level> Outer = ArrayRef(P.Levels).take_front(Depth);
+  unsigned Depth = axesOf(Text).front().Depths[&P - Text.data()];
+  ArrayRef<Level> Outer = ArrayRef(P.Levels).take_front(P.threadDepth());
   return any_of(slantedBounds(*P.Source), [&](const Point &Row) {
     auto Moves = [&](unsigned D) {
       return Row[D] != 0 && !isDetermined(Linear::counter(D), Outer);
@@ -71,6 +98,12 @@ bool isUneven(Pieces Text, unsigned Depth) {
 double fillOfBox(const Statement &S) {
   size_t Slants = slantedBounds(S).size();
   return Slants == 0 ? 1 : Slants == 1 ? 1 / 2.0 : 1 / 6.0;
+}
+
+bool isOrdered(Pieces Text, const Array &A) {
+  return any_of(Text, [&](const Piece &P) {
+    return P.Source->Write->Target == &A && !P.Source->Reduction;
+  });
 }
 
 const Piece &writerOf(Pieces Text, const Array &A) {

@@ -81,6 +81,25 @@ static LoopLists findLoopLists(const Piece &P, const Step &Request) {
   return Lists;
 }
 
+/// The most iterations of the innermost loop of \p P whose lines surely stay in L1 together. Rows
+/// of unknown length may all fall into one set.
+static int64_t longestSafeRun(const Piece &P, const StepContext &Context) {
+  std::optional<Frame> F = Frame::of(P);
+  int64_t WayBytes = Context.Core.L1Bytes / Context.Core.L1Ways, Longest = INT64_MAX;
+  for (const Access *A : P.Source->accesses()) {
+    if (!F || !A->isAffine() || A->Target->IsVariable)
+      continue;
+    Poly Stride;
+    for (auto [Moved, Bytes] : zip(subscriptStep(*A, F->Steps[P.depth() - 1]), A->Target->Strides))
+      Stride = Stride + Bytes * Moved;
+    // A stride of whole lines reaches only some of the sets.
+    int64_t Alignment = std::gcd(Stride.asConstant().value_or(WayBytes), WayBytes);
+    if (!Stride.isZero() && Alignment > LineBytes)
+      Longest = std::min<int64_t>(Longest, Context.Core.L1Ways * (WayBytes / Alignment));
+  }
+  return Longest;
+}
+
 /// The lists of numbers that \p S, whose loops are known, could mean.
 static std::vector<std::vector<int64_t>> findNumberLists(const Piece &Through, const Step &S,
                                                          const StepContext &Context) {
@@ -95,6 +114,8 @@ static std::vector<std::vector<int64_t>> findNumberLists(const Piece &Through, c
   std::vector<std::vector<int64_t>> Lists;
   for (int64_t Side : {32, 16, 64, 128}) {
     std::vector<int64_t> &Sizes = Lists.emplace_back(S.Loops.size(), Side);
+    if (Sizes.size() > 1 && findLevel(Context.N, Through, S.Loops.back()) == Through.depth() - 1)
+      Sizes.back() = std::clamp<int64_t>(longestSafeRun(Through, Context), 2, Side);
     for (auto [Size, Wanted] : zip(Sizes, Context.Opts.TileSizes))
       Size = Wanted;
   }

@@ -31,7 +31,7 @@ static Step numbered(const Plan &P, Step S, const Nest &N) {
   } else {
     Number(S.Loops, S.At);
   }
-  if (S.Kind == StepKind::Skew || S.Kind == StepKind::Split)
+  if (S.Kind != StepKind::Fuse && S.Kind != StepKind::ArrayCopy && !S.Other.empty())
     Number(S.Other, S.At);
   // A table of rows has the name of the array that it leads to.
   const Array *Source = nullptr;
@@ -163,9 +163,7 @@ static MaybeRefusal fuseAll(Plan &P, const Step &Request, const StepContext &Con
   }
   if (P.Steps.size() > Before)
     return std::nullopt;
-  return First.value_or(Refusal{"Shape",
-                                "no loop follows another that it could join; separate nests "
-                                "must be fused before other passes change them"});
+  return First.value_or(Refusal{"Shape", "no loop follows another that it could join"});
 }
 
 /// On a refusal the plan is unchanged.
@@ -174,7 +172,8 @@ static MaybeRefusal forceStep(Plan &P, const Step &Request, const StepContext &C
     return applyChecked(P, Request, Context);
   if (Request.Kind == StepKind::Fuse)
     return fuseAll(P, Request, Context);
-  if (Request.Kind == StepKind::Parallelize && Request.At.empty() && Request.Numbers.empty()) {
+  if (Request.Kind == StepKind::Parallelize && Request.At.empty() && Request.Numbers.empty() &&
+      Request.Other.empty()) {
     OrRefusal<double> Gain = shareBestLoops(P, Context);
     return Gain ? std::nullopt : MaybeRefusal(Gain.refusal());
   }
@@ -186,12 +185,24 @@ static MaybeRefusal forceStep(Plan &P, const Step &Request, const StepContext &C
   return applyBest(P, Request, Context, Costs);
 }
 
+/// Whether fusion has put the statement of \p S in a body that already had such a step.
+static bool isAlreadyServed(const Plan &P, const Step &S, const Nest &N) {
+  auto BodyOf = [&](const Step &X) {
+    OrRefusal<const Piece *> Through = findPiece(P, N, {}, X.At);
+    return Through ? bodyAround(P.Text, **Through).data() : nullptr;
+  };
+  return any_of(P.Steps, [&](const Step &Done) {
+    return Done.Kind == S.Kind && Done.Other == S.Other && Done.At != S.At &&
+           BodyOf(Done) == BodyOf(S);
+  });
+}
+
 /// Applies \p Steps again now that the loops have changed. One that no longer fits is chosen anew.
 static MaybeRefusal reapply(Plan &P, ArrayRef<Step> Steps, const StepContext &Context) {
   for (const Step &S : Steps) {
     MaybeRefusal Reason = applyChecked(P, S, Context);
     Step Open{S.Kind, {}, {}, S.Kind == StepKind::ArrayCopy ? S.Other : "", S.At};
-    if (Reason && forceStep(P, Open, Context))
+    if (Reason && !isAlreadyServed(P, S, Context.N) && forceStep(P, Open, Context))
       return Reason;
   }
   return std::nullopt;

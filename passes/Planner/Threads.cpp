@@ -1,7 +1,7 @@
 // Chooses the loops that threads share, once the plan for one thread is settled.
 //
-// For each loop, from the outside in, it compares three times: the loop's own iterations shared,
-// the best for each loop inside it, and a wavefront.
+// For each loop, from the outside in, it compares four times: the loop's own iterations shared, a
+// loop inside it shared across all of them, a wavefront, and the best for each loop inside it.
 #include "weft/Plan/Threads.h"
 #include "Search.h"
 #include "weft/Planner/Planner.h"
@@ -15,6 +15,8 @@ namespace {
 constexpr double TypicalThreads = 8;
 /// One step of a wavefront reads a line that another core has written, and its rows move too.
 constexpr double HandoverCycles = 300, WavefrontEfficiency = 0.85;
+/// Cutting an inner loop shortens the runs of memory that each thread reads.
+constexpr double AroundEfficiency = 0.9;
 /// Iterations of a plain loop in one step of a wavefront, at least and at most.
 constexpr int64_t ShortestBlock = 8, LongestBlock = 256;
 
@@ -33,8 +35,10 @@ public:
 private:
   Choice shareLoop(const Plan &P, unsigned Depth, double Cycles);
   Choice tryIndependent(const Plan &P, unsigned Depth, double Cycles);
+  Choice tryAround(const Plan &P, unsigned Depth, double Cycles);
   Choice tryWavefront(const Plan &P, unsigned Depth, double Cycles);
-  bool attempt(Plan &P, ArrayRef<unsigned> Depths, int64_t Block = 0);
+  /// Applies \p S to the loops at \p Depths, if the threads then start at the first of them.
+  bool attempt(Plan &P, ArrayRef<unsigned> Depths, Step S = {StepKind::Parallelize});
   /// How often the loop at \p Depth starts, and the values that the one at \p Of has each time.
   double runs(Pieces Text, unsigned Depth) const;
   double span(Pieces Text, unsigned Depth, unsigned Of) const;
@@ -58,11 +62,10 @@ double ThreadSearch::span(Pieces Text, unsigned Depth, unsigned Of) const {
   return F ? Window(P, *F, Costs.sizes(), Depth).span(P.Levels[Of].Value.Row) : 1;
 }
 
-bool ThreadSearch::attempt(Plan &P, ArrayRef<unsigned> Depths, int64_t Block) {
+bool ThreadSearch::attempt(Plan &P, ArrayRef<unsigned> Depths, Step S) {
   const Piece &Main = deepestOf(P.Text);
-  Step S{StepKind::Parallelize, namesOf(Main, Depths), {}, "", Main.Name};
-  if (Block)
-    S.Numbers = {Block};
+  S.Loops = namesOf(Main, Depths.drop_front(!S.Other.empty()));
+  S.At = Main.Name;
   Plan Trial = P;
   MaybeRefusal Reason = applyStep(Trial, S, Context);
   if (!Reason && !all_of(Trial.Text, [&](const Piece &X) { return X.threadDepth() == Depths[0]; }))
@@ -110,13 +113,37 @@ Choice ThreadSearch::tryIndependent(const Plan &P, unsigned Depth, double Cycles
                                  overhead(runs(P.Text, Depth) * BarrierCycles)};
 }
 
+Choice ThreadSearch::tryAround(const Plan &P, unsigned Depth, double Cycles) {
+  const Piece &Main = deepestOf(P.Text);
+  // Threads do better to fill a common buffer together.
+  if (any_of(P.Text, [&](const Piece &X) {
+        return any_of(X.Copies, [&](const auto &C) { return C->Depth > Depth; });
+      }))
+    return {};
+  SmallVector<Affine> Tried{Main.Levels[Depth].Value};
+  for (unsigned Inner = Depth + 1; Inner < Main.depth() && Inner <= Main.streamDepth(); ++Inner) {
+    if (is_contained(Tried, Main.Levels[Inner].Value))
+      continue;
+    Tried.push_back(Main.Levels[Inner].Value);
+    Plan Shared = P;
+    if (!attempt(Shared, {Depth, Inner},
+                 {.Kind = StepKind::Parallelize, .Other = Main.Levels[Depth].name()}))
+      continue;
+    double Width = span(P.Text, Depth, Inner) / double(axesOf(Shared.Text).front().Grain);
+    return {std::move(Shared),
+            Cycles / (std::clamp(Width, 1.0, TypicalThreads) * AroundEfficiency) +
+                overhead(runs(P.Text, Depth) * BarrierCycles)};
+  }
+  return {};
+}
+
 Choice ThreadSearch::tryWavefront(const Plan &P, unsigned Depth, double Cycles) {
   const Piece &Main = deepestOf(P.Text);
   if (sharedDepth(P.Text) < Depth + 2 || !Context.Core.CanAllocate)
     return {};
   const Level &Across = Main.Levels[Depth + 1];
   double Runs = runs(P.Text, Depth);
-  double Rows = span(P.Text, Depth, Depth) / double(Main.Levels[Depth].Size);
+  double Rows = span(P.Text, Depth, Depth) / double(leastRowHeight(P.Text, Depth));
   double Columns = span(P.Text, Depth + 1, Depth + 1) / double(Across.Size);
   // A step should outweigh its handover many times.
   int64_t Block = 1;
@@ -130,7 +157,7 @@ Choice ThreadSearch::tryWavefront(const Plan &P, unsigned Depth, double Cycles) 
   double Blocks = Columns / double(Block);
   double Threads = std::min({TypicalThreads, Rows, Blocks / BlocksPerThread});
   Plan Shared = P;
-  if (Threads < 1.5 || !attempt(Shared, Depth, Block))
+  if (Threads < 1.5 || !attempt(Shared, Depth, {StepKind::Parallelize, {}, {Block}}))
     return {};
   return {std::move(Shared), (Cycles + overhead(Runs * Rows * Blocks * HandoverCycles)) /
                                      (Threads * WavefrontEfficiency) +
@@ -147,6 +174,8 @@ Choice ThreadSearch::shareLoop(const Plan &P, unsigned Depth, double Cycles) {
   auto IsSettled = [&] {
     return Best.Cycles < (Context.Opts.Eager ? Cycles : 1.05 * Cycles / TypicalThreads);
   };
+  if (!IsSettled())
+    Best.keepBetter(tryAround(P, Depth, Cycles));
   if (!IsSettled())
     Best.keepBetter(tryWavefront(P, Depth, Cycles));
   if (!IsSettled())

@@ -1,6 +1,6 @@
 #include "weft/Transform/ArrayCopy.h"
+#include "Coverage.h"
 #include "Transforms.h"
-#include "weft/Analysis/Legality.h"
 #include "weft/Plan/RegisterTile.h"
 
 using namespace llvm;
@@ -9,9 +9,10 @@ namespace weft {
 
 /// Whether the distance between two references is the same in every iteration.
 static bool arePreciselyRelated(const Access &A, const Access &B) {
-  return all_of_zip(A.Subscripts, B.Subscripts, [](const Subscript &X, const Subscript &Y) {
-    return X.Row.Coef == Y.Row.Coef && X.Symbolic == Y.Symbolic;
-  });
+  return A.movesWith(B) &&
+         all_of_zip(A.Subscripts, B.Subscripts, [](const Subscript &X, const Subscript &Y) {
+           return X.Symbolic == Y.Symbolic;
+         });
 }
 
 std::vector<std::vector<const Access *>> findCopyGroups(Pieces Text, const Array &Target) {
@@ -46,26 +47,6 @@ MaybeRefusal checkCopy(Pieces Text, const Copy &C, const StepContext &Context) {
                      locationOf(*D.To, *D.ToAccess)};
   }
   return std::nullopt;
-}
-
-/// Whether the loop writes each cell before it reads it.
-static bool isOverwrittenFirst(Pieces Text, const Copy &C, const Dependences &Deps) {
-  std::vector<Link> Links =
-      linksWithin(Text, C.Depth, Deps, /*WithRedundant=*/true, /*IsExact=*/true);
-  for (auto [Index, P] : enumerate(Text))
-    for (const Access *Read : P.Source->Reads) {
-      if (!is_contained(C.Members, Read))
-        continue;
-      isl::set Exposed = Read->Relation.domain().intersect(P.Domain);
-      for (const Link &L : Links)
-        if (L.To == Index && L.Source->ToAccess == Read && !L.Source->IsReduction &&
-            is_contained(C.Members, L.Source->FromAccess))
-          Exposed =
-              Exposed.subtract(L.Pairs.project_out(isl::dim::set, 0, Text[L.From].Source->depth()));
-      if (!isEmpty(Exposed))
-        return false;
-    }
-  return true;
 }
 
 /// The largest expression that is computed from just \p Read and invariants, and is its only use.
@@ -154,7 +135,9 @@ MaybeRefusal arrayCopy(const Target &T) {
     if (any_of(P.Source->accesses(), [&](const Access *A) { return is_contained(C->Members, A); }))
       Users.push_back(&P);
   C->CopiesOut = any_of(C->Members, [](const Access *A) { return A->IsWrite; });
-  C->CopiesIn = !C->CopiesOut || !isOverwrittenFirst(Loop.Text, *C, T.Context.Deps);
+  C->CopiesIn = !C->CopiesOut ||
+                !isWrittenFirst(Loop.Text, C->Depth, T.Context.Deps,
+                                [&](const Access &A) { return is_contained(C->Members, &A); });
   if (C->Members.size() == 1 && !C->CopiesOut)
     C->Packed = findPackable(*Users.front()->Source, *C->Members.front());
 

@@ -3,10 +3,13 @@
 // Legal when every dependence inside the loop stays within one value of its counter, but for those
 // on arrays that each thread can have for itself: scratch arrays and the cells of reductions.
 //
+// Around an outer loop, each thread runs that loop whole on its own part of the shared one. Legal
+// when the same holds of every dependence inside the outer loop.
+//
 // As a wavefront, threads take the iterations in turn, and each follows the one before it along
 // the next loop in. Legal when no dependence between two iterations runs backward along that loop.
+#include "Coverage.h"
 #include "Transforms.h"
-#include "weft/Analysis/Legality.h"
 #include "weft/Plan/Frame.h"
 #include "weft/Plan/Threads.h"
 
@@ -43,7 +46,48 @@ static MaybeRefusal startWavefront(const LoopRange &Loop, int64_t Block) {
   return std::nullopt;
 }
 
+/// The subscript of the cell that \p P writes which is just the counter of \p L, from the last.
+static std::optional<size_t> dimensionWalked(const Piece &P, const Level &L) {
+  for (auto [Index, S] : enumerate(reverse(P.Source->Write->Subscripts)))
+    if (S.Row.Coef == L.Value.Row.Coef)
+      return Index;
+  return std::nullopt;
+}
+
+/// The loop around \p P, inside \p Depth, that stands for the loop \p Shared of \p Model: that very
+/// one, or else the one that walks the same dimension of the result.
+static Level *findCounterpart(Piece &P, unsigned Depth, const Piece &Model, const Level &Shared) {
+  auto Inside = drop_begin(P.Levels, Depth + 1);
+  auto Found = find_if(Inside, [&](const Level &L) { return L.Loop == Shared.Loop; });
+  if (std::optional<size_t> Walked = dimensionWalked(Model, Shared);
+      Walked && Found == Inside.end())
+    Found = find_if(Inside, [&](const Level &L) { return dimensionWalked(P, L) == Walked; });
+  return Found == Inside.end() ? nullptr : &*Found;
+}
+
+static MaybeRefusal shareAround(const Target &T) {
+  const Level &Shared = T.Through.Levels[T.Depths.front()];
+  std::optional<unsigned> Depth = findLevel(T.Context.N, T.Through, T.Request.Other);
+  if (T.Depths.size() > 1 || !T.Request.Numbers.empty())
+    return shapeRefusal("'around' shares only one loop, and not as a wavefront");
+  if (!Depth || *Depth >= std::min(T.Depths.front(), T.Through.streamDepth()))
+    return shapeRefusal("loop " + T.Request.Other + " is not around loop " + Shared.name());
+  LoopRange Loop = T.loopAt(*Depth);
+  if (hasThreads(Loop.Text))
+    return shapeRefusal("threads already share a loop in or around loop " + T.Request.Other);
+  for (Piece &P : Loop.Text) {
+    Level *Own = findCounterpart(P, *Depth, T.Through, Shared);
+    if (!Own)
+      return shapeRefusal("statement " + P.Name + " lies in no loop like " + Shared.name());
+    Own->Threads = Sharing::Independent;
+    P.Levels[*Depth].Threads = Sharing::Around;
+  }
+  return std::nullopt;
+}
+
 MaybeRefusal parallelize(const Target &T) {
+  if (!T.Request.Other.empty())
+    return shareAround(T);
   SmallVector<unsigned, 2> Depths;
   for (unsigned Depth : T.Depths)
     Depths.push_back(outsideRegisters(T.Through, Depth));
@@ -93,28 +137,6 @@ static bool isReduced(Pieces Text, unsigned Depth, const Array &A) {
   });
 }
 
-static bool isCertainWrite(const Statement &S, const Access &A) {
-  return A.IsWrite && A.isAffine() && A.IsExact && !A.IsConditional && !S.Predicate;
-}
-
-/// Whether each iteration writes every cell of \p A before it reads it.
-static bool isWrittenFirst(Pieces Text, unsigned Depth, const Array &A, ArrayRef<Link> Links) {
-  for (auto [Index, P] : enumerate(Text))
-    for (const Access *Read : P.Source->Reads) {
-      if (Read->Target != &A)
-        continue;
-      isl::set Exposed = Read->Relation.domain();
-      for (const Link &L : Links)
-        if (L.To == Index && L.Source->ToAccess == Read && !L.Source->IsReduction &&
-            isCertainWrite(*L.Source->From, *L.Source->FromAccess))
-          Exposed = Exposed.subtract(pairsAtDistance(Text, L, Depth, 0, 0)
-                                         .project_out(isl::dim::set, 0, L.Source->From->depth()));
-      if (!Read->isAffine() || !Read->IsExact || !isEmpty(Exposed))
-        return false;
-    }
-  return true;
-}
-
 /// Whether the last iteration surely writes every cell of \p A that any iteration may.
 static bool isWrittenLast(const Nest &N, Pieces Text, unsigned Depth, const Array &A) {
   // { [values of the loops down to this one] } and { [the same] -> [cell] }
@@ -162,6 +184,8 @@ static bool runsBackward(Pieces Text, const Link &L, unsigned Depth) {
   return !isEmpty(pairsAtDistance(Text, L, Depth, std::nullopt, -1));
 }
 
+/// Links that are not exact take any points less than a tile's size apart to share a tile, and any
+/// others to lie in two. So this and checkPlan hold wherever the rows start; see rowGrain.
 static const Dependence *findBackward(Pieces Text, unsigned Depth, ArrayRef<Link> Links) {
   for (Link L : Links) {
     // Reductions may be reordered, but not run at the same time.
@@ -196,16 +220,15 @@ const Dependence *findRace(MutableArrayRef<Piece> Text, const StepContext &Conte
         return L.Source;
       // Then each thread has one stretch of the original order.
       bool IsInOrder =
-          Axes.size() == 1 && none_of(Links, [&](const Link &Other) {
+          Axes.size() == 1 && Along.Depths.front() == Depth &&
+          none_of(Links, [&](const Link &Other) {
             return Other.Source->FromAccess->Target == &A && runsBackward(Plain, Other, Depth);
           });
-      if (isReduced(Text, Depth, A) &&
-          (IsInOrder || !foldOf(*writerOf(Text, A).Source)->isOrdered()))
+      if (isReduced(Text, Depth, A) && (IsInOrder || !isOrdered(Text, A)))
         Private.Reduced.push_back(&A);
-      else if (IsInOrder &&
-               isWrittenFirst(Plain, Depth, A,
-                              linksWithin(Text, Depth, Context.Deps, /*WithRedundant=*/true)) &&
-               isWrittenLast(Context.N, Plain, Depth, A))
+      else if (IsInOrder && isWrittenLast(Context.N, Plain, Depth, A) &&
+               isWrittenFirst(Plain, Depth + 1, Context.Deps,
+                              [&](const Access &X) { return X.Target == &A; }))
         Private.Scratch.push_back(&A);
       else
         return L.Source;

@@ -3,6 +3,7 @@
 // The outermost marked loop of a piece is its shared loop. A thread runs that loop whole, on the
 // points whose value along it lies in the thread's own range; so tiles keep their size however
 // many threads there are. A second marked loop cuts those ranges again when the first is short.
+// If the first is marked Around, only the second is cut, and no barrier is needed inside the first.
 #ifndef WEFT_PLAN_THREADS_H
 #define WEFT_PLAN_THREADS_H
 
@@ -12,7 +13,10 @@
 namespace weft {
 
 /// What starting a team and one barrier cost, with the data that then moves between cores.
-constexpr int64_t ForkCycles = 30'000, BarrierCycles = 1'000;
+/// benchmarks/programs/threads/overheads.c measures them.
+constexpr int64_t ForkCycles = 30'000, BarrierCycles = 4'000;
+/// What two threads lose on each row of an array that they both write, from lines at its cuts.
+constexpr int64_t RowCutCycles = 300;
 /// Each thread must have this many times their cost in work.
 constexpr int64_t WorkPerOverhead = 2;
 /// A wavefront keeps a thread busy for every so many steps in a row.
@@ -34,11 +38,20 @@ Axis axisAt(Pieces Text, unsigned Depth);
 /// The one or two axes of the independent shared loop \p Text.
 llvm::SmallVector<Axis, 2> axesOf(Pieces Text);
 
-/// Whether some iterations of the loop at \p Depth have more work than others, as in a triangle.
-bool isUneven(Pieces Text, unsigned Depth);
+/// The rows of a wavefront over the loop at \p Depth are made of this many values of its counter.
+/// Where that is less than a tile, they take the place of the tiles, with a height that gives each
+/// thread as many rows.
+int64_t rowGrain(Pieces Text, unsigned Depth);
+/// The least height of a row that is worth a thread, which must fetch its data from another core.
+int64_t leastRowHeight(Pieces Text, unsigned Depth);
+
+/// Whether the first axis of the shared loop \p Text has more work at one end, as in a triangle.
+bool isUneven(Pieces Text);
 /// Roughly how much of the box around it the domain of \p S fills.
 double fillOfBox(const Statement &S);
 
+/// Whether the order of the folds into \p A decides which of two equal values, the zeros, is kept.
+bool isOrdered(Pieces Text, const Array &A);
 /// The first of \p Text that writes \p A.
 const Piece &writerOf(Pieces Text, const Array &A);
 
