@@ -75,7 +75,9 @@ static Value *countCutRows(Builder &B, const Box &Sizes, Pieces Loop) {
   Value *Rows = B.index(Arrays.size());
   ArrayRef<Subscript> Cell = Main.Source->Write->Subscripts;
   for (const Subscript &S : Cell.drop_back(!Cell.empty()))
-    Rows = Box::times(B, Rows, Sizes.stretches({.Value = S}, 1, ArrayRef(Main.Levels).take_front(Main.threadDepth())));
+    Rows = Box::times(
+        B, Rows,
+        Sizes.stretches({.Value = S}, 1, ArrayRef(Main.Levels).take_front(Main.threadDepth())));
   return Rows;
 }
 
@@ -101,7 +103,8 @@ Value *countUsefulThreads(Builder &B, const Plan &P) {
     Work = B.add(Work, B.CreateSelect(B.CreateICmpSGT(Width, B.index(1)), Own, B.index(0)));
     Value *PerRun = B.index(BarrierCycles * Ticks);
     if (!IsWavefront)
-      PerRun = B.add(PerRun, Box::times(B, countCutRows(B, Sizes, Loop), B.index(RowCutCycles * Ticks)));
+      PerRun =
+          B.add(PerRun, Box::times(B, countCutRows(B, Sizes, Loop), B.index(RowCutCycles * Ticks)));
     Overhead = B.add(Overhead, Box::times(B, Runs, PerRun));
     Widest = B.max(Widest, Width);
   }

@@ -101,9 +101,8 @@ double fillOfBox(const Statement &S) {
 }
 
 bool isOrdered(Pieces Text, const Array &A) {
-  return any_of(Text, [&](const Piece &P) {
-    return P.Source->Write->Target == &A && !P.Source->Reduction;
-  });
+  return any_of(
+      Text, [&](const Piece &P) { return P.Source->Write->Target == &A && !P.Source->Reduction; });
 }
 
 const Piece &writerOf(Pieces Text, const Array &A) {

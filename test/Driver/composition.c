@@ -60,6 +60,51 @@ KERNEL(fused_then_tiled, "weft-fuse,weft-tile<sizes=4:8>") {
       c[j][i] = a[i][j] * 2;
 }
 
+// Nests that earlier passes have changed keep their steps when they are joined.
+// CHECK-LABEL: in tiled_then_fused: {{.*}}tiled (i, j) by 4x8{{.*}}fused i tiles with the next i tiles
+KERNEL(tiled_then_fused, "weft-tile<sizes=4:8>,weft-fuse") {
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < m; j++)
+      a[i][j] = b[j][i] + 1;
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < m; j++)
+      c[j][i] = a[i][j] * 2;
+}
+
+// CHECK-LABEL: in second_changed: {{.*}}interchanged to (p, q){{.*}}fused i with the next p
+// CHECK-SAME: copied 't'
+KERNEL(second_changed,
+       "weft-interchange<order=p:q>,weft-array-copy<array=t;loop=p>,weft-fuse") {
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < m; j++)
+      a[i][j] = b[i][j] + 1;
+  for (long q = 0; q < m; q++)
+    for (long p = 0; p < n; p++)
+      c[p][q] = a[p][q] * t[q];
+}
+
+// CHECK-LABEL: in jammed_then_fused: {{.*}}fused i with the next i{{.*}}jammed i by 2
+KERNEL(jammed_then_fused, "weft-unroll-jam<loop=i;factor=2>,weft-fuse") {
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < m; j++)
+      a[i][j] = b[i][j] + 1;
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < m; j++)
+      c[i][j] = a[i][j] * 2;
+}
+
+// Nests that cannot be joined stay as the earlier passes left them.
+// CHECK-LABEL: in not_fused: did not fuse: it would break the flow dependence on 'a'
+// CHECK-COUNT-2: in not_fused: tiled i by 4
+KERNEL(not_fused, "weft-tile<sizes=4>,weft-fuse") {
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < m; j++)
+      a[i][j] = b[i][j] + 1;
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < m; j++)
+      c[i][j] = a[n - 1 - i][j] * 2;
+}
+
 // CHECK-LABEL: in value_used_later: interchanged to (j, i), tiled (j, i) by 4x4
 KERNEL(value_used_later, "weft-interchange<order=j:i>,weft-tile<sizes=4:4>") {
   long count = 0;
@@ -70,5 +115,5 @@ KERNEL(value_used_later, "weft-interchange<order=j:i>,weft-tile<sizes=4:4>") {
 }
 
 // Each nest ends with one new version, however many passes changed it.
-// IR-COUNT-7: define internal {{.*}}.weft
+// IR-COUNT-12: define internal {{.*}}.weft
 // IR-NOT: define internal

@@ -2,10 +2,13 @@
 #include "kernel.h"
 
 // Alone, the pass makes a wavefront: the inner loop carries nothing, so it can be vector lanes.
+// Each phase of it has plain bounds.
 // CHECK-LABEL: in wavefront: skewed K by J, interchanged to (K, J)
-// CHECK: for (Ks = n; Ks <= {{n \+ m|m \+ n}}; Ks++)
-// CHECK-NEXT: for (J = max(1, Ks - m); J <= n; J++)
+// CHECK: for (Ks = n; Ks <= m + 1; Ks++)
+// CHECK-NEXT: for (J = 1; J <= n; J++)
 // CHECK-NEXT: a[J][Ks - J + 1] = a[J - 1][Ks - J + 1] + a[J][Ks - J];
+// CHECK-NEXT: for (Ks = {{.*}}m + 2{{.*}}; Ks <= {{n \+ m|m \+ n}}; Ks++)
+// CHECK-NEXT: for (J = Ks - m; J <= n; J++)
 // CHECK: in wavefront: {{.*}} vectorized J with 4 lanes
 KERNEL(wavefront, "weft-skew,weft-vectorize<loop=J>") {
   for (long J = 1; J <= n; J++)
@@ -18,6 +21,18 @@ KERNEL(not_skewed, "weft-vectorize<loop=K>") {
   for (long J = 1; J <= n; J++)
     for (long K = n - J; K <= m; K++)
       a[J][K + 1] = a[J - 1][K + 1] + a[J][K];
+}
+
+// A front that grows, moves and shrinks.
+// CHECK-LABEL: in rectangle: skewed j by i, interchanged to (j, i)
+// CHECK-DAG: for (i = 1; i < js; i++)
+// CHECK-DAG: for (i = js - m + 1; i < n; i++)
+KERNEL(rectangle, "weft-skew") {
+  for (long i = 1; i < n; i++)
+    for (long j = 1; j < m; j++) {
+      a[i][j] = a[i - 1][j] + a[i][j - 1];
+      b[i][j] += a[i][j];
+    }
 }
 
 // CHECK-LABEL: in steeper: skewed j by 2*i, interchanged to (j, i)

@@ -5,10 +5,11 @@
 
 typedef void Kernel(int, void *, void *, void *);
 Kernel product, triangle, wavefront, time_steps, eliminate, scratch, count, largest, roots;
+Kernel columns, uneven_rows;
 
 int main(void) {
-  Kernel *kernels[] = {product, triangle, wavefront, time_steps, eliminate,
-                       scratch, count,    largest,   roots};
+  Kernel *kernels[] = {product, triangle, wavefront, time_steps, eliminate,  scratch,
+                       count,   largest,  roots,     columns,    uneven_rows};
   int sizes[] = {1, 2, 7, 33, 70};
   for (size_t k = 0; k < sizeof kernels / sizeof *kernels; k++)
     for (size_t s = 0; s < sizeof sizes / sizeof *sizes; s++) {

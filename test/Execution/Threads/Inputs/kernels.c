@@ -80,3 +80,28 @@ void roots(int n, double a[n][n], double b[n][n], double c[n][n]) {
     for (int j = 0; j < n; j++)
       c[i][j] = fmax(sqrt(a[i][j] + (n - 2 - i)), 0);
 }
+
+// Each thread keeps its columns, and its part of the maximum, through all the rows.
+__attribute__((annotate("weft: parallelize<loop=L1;around=L0>"))) void
+columns(int n, double a[n][n], double b[n][n], double c[n][n]) {
+  double size = 0;
+  for (int i = 1; i < n; i++) {
+    for (int j = 0; j < n; j++) {
+      c[i][j] += b[i - 1][j];
+      double own = fabs(c[i][j]) + fabs(a[i][j]);
+      size = own > size ? own : size;
+    }
+    for (int k = 0; k < i; k++)
+      b[i][k] = 0.5 * c[i][k];
+  }
+  a[0][0] = size;
+}
+
+// The rows of this wavefront start wherever the number of threads puts them.
+__attribute__((annotate("weft: tile<loops=L0:L1;sizes=12:8>,unroll-jam<loop=L0;factor=2>,"
+                        "parallelize<loop=L0t;wavefront=1>"))) void
+uneven_rows(int n, double a[n][n], double b[n][n], double c[n][n]) {
+  for (int i = 1; i < n; i++)
+    for (int j = 1; j < n; j++)
+      c[i][j] = 0.5 * (c[i - 1][j] + c[i][j - 1]) + a[i][j];
+}
