@@ -82,7 +82,8 @@ static Value *countCutRows(Builder &B, const Box &Sizes, Pieces Loop) {
 }
 
 Value *countUsefulThreads(Builder &B, const Plan &P) {
-  Value *Work = B.index(0), *Overhead = B.index(ForkCycles * Ticks), *Widest = B.index(1);
+  Value *Work = B.index(0), *Overhead = B.index(int64_t(WorkPerOverhead * ForkCycles * Ticks)),
+        *Widest = B.index(1);
   for (Pieces Loop : sharedLoops(P.Text)) {
     const Piece &Main = deepestOf(Loop);
     unsigned Depth = Main.threadDepth();
@@ -101,14 +102,15 @@ Value *countUsefulThreads(Builder &B, const Plan &P) {
                                            Along.Grain, ArrayRef(Main.Levels).take_front(Depth)));
     Value *Own = Box::times(B, Sizes.points(), B.index(int64_t(Main.PointCycles * Ticks) + 1));
     Work = B.add(Work, B.CreateSelect(B.CreateICmpSGT(Width, B.index(1)), Own, B.index(0)));
-    Value *PerRun = B.index(BarrierCycles * Ticks);
-    if (!IsWavefront)
-      PerRun =
-          B.add(PerRun, Box::times(B, countCutRows(B, Sizes, Loop), B.index(RowCutCycles * Ticks)));
+    Value *PerRun = B.index(int64_t(WorkPerOverhead * BarrierCycles * Ticks));
+    // Work leaves out the misses that hide some of this cost, so it needs no margin.
+    if (auto PerRow = int64_t(RowCutCycles * Ticks * Main.Share * fillOfBox(*Main.Source));
+        !IsWavefront)
+      PerRun = B.add(PerRun, Box::times(B, countCutRows(B, Sizes, Loop), B.index(PerRow)));
     Overhead = B.add(Overhead, Box::times(B, Runs, PerRun));
     Widest = B.max(Widest, Width);
   }
-  return B.min(B.CreateUDiv(Work, B.scale(Overhead, B.index(WorkPerOverhead))), Widest);
+  return B.min(B.CreateUDiv(Work, Overhead), Widest);
 }
 
 } // namespace weft

@@ -71,8 +71,7 @@ KERNEL(tiled_then_fused, "weft-tile<sizes=4:8>,weft-fuse") {
       c[j][i] = a[i][j] * 2;
 }
 
-// CHECK-LABEL: in second_changed: {{.*}}interchanged to (p, q){{.*}}fused i with the next p
-// CHECK-SAME: copied 't'
+// CHECK-LABEL: in second_changed: {{.*}}to (p, q), copied 't'{{.*}}fused i with the next p
 KERNEL(second_changed,
        "weft-interchange<order=p:q>,weft-array-copy<array=t;loop=p>,weft-fuse") {
   for (long i = 0; i < n; i++)

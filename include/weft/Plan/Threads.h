@@ -15,10 +15,10 @@ namespace weft {
 /// What starting a team and one barrier cost, with the data that then moves between cores.
 /// Measured by benchmarks/programs/threads/overheads.c, on Zen 3 cores that share no cache.
 constexpr int64_t ForkCycles = 42'000, BarrierCycles = 2'500;
+/// Each thread must have this many times their cost in work.
+constexpr double WorkPerOverhead = 1.5;
 /// What two threads lose on each row of an array that they both write, from lines at its cuts.
 constexpr int64_t RowCutCycles = 800;
-/// Each thread must have this many times their cost in work.
-constexpr int64_t WorkPerOverhead = 2;
 /// A wavefront keeps a thread busy for every so many steps in a row.
 constexpr int64_t BlocksPerThread = 2;
 
