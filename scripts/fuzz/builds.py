@@ -25,6 +25,11 @@ TARGET_FEATURES: dict[str, set[str]] = {
     "x86-64-v3": {"avx2", "fma", "bmi2"}, "native": set()}
 
 
+def thread_variables(threads: int) -> dict[str, str]:
+    """Waiting threads sleep. If they yielded, each barrier would take a busy host's time slice."""
+    return {"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive", "KMP_USE_YIELD": "0"}
+
+
 def host_targets() -> list[str]:
     cpuinfo = Path("/proc/cpuinfo")
     features = set(cpuinfo.read_text().split()) if cpuinfo.exists() else set()

@@ -89,7 +89,7 @@ def _parse_arguments() -> argparse.Namespace:
     add("--compile-timeout", type=_positive, default=120, metavar="SECONDS",
         help=f"for one command, on up to {BATCH} kernels (default: 120)")
     add("--run-timeout", type=_positive, default=20, metavar="SECONDS",
-        help="for one kernel (default: 20)")
+        help="for one run of a kernel (default: 20)")
     options = parser.parse_args()
     if options.seed < 0:
         parser.error("--seed must not be negative")

@@ -1,5 +1,5 @@
 // Runs every kernel of a generated program, each in a process of its own.
-// Usage: PROGRAM SECONDS, the time allowed to one kernel.
+// Usage: PROGRAM SECONDS, the time allowed to one run of a kernel.
 // stdout has "SEED hash SIZES HASH" per run and "SEED died STATUS"; it must not depend on the
 // compiler. stderr has "SEED new-path LARGEST-SIZE" for each run that entered new loops.
 #include "driver.h"
@@ -222,10 +222,11 @@ int main(int argc, char **argv) {
     const struct kernel *kernel = *each;
     pid_t child = fork();
     if (child == 0) {
-      alarm(atoi(argv[1]));
       state = kernel->seed;
-      for (int r = 0; r < kernel->run_count; r++)
+      for (int r = 0; r < kernel->run_count; r++) {
+        alarm(atoi(argv[1]));
         run_once(kernel, &kernel->runs[r]);
+      }
       _exit(0);
     }
     int status;

@@ -4,7 +4,7 @@ import shlex
 import shutil
 from pathlib import Path
 
-from .builds import DRIVER_SOURCES, Build, Configuration
+from .builds import DRIVER_SOURCES, Build, Configuration, thread_variables
 from .process import run
 from .program import write_sources
 from .runner import Failure
@@ -16,10 +16,14 @@ DIFFERS, INVALID, BUILD_FAILS = 1, 2, 3
 def _shell(build: Build, configuration: Configuration, status: int) -> list[str]:
     """Lines that build and run, and exit with `status` if the build fails."""
     tools, name = configuration.tools, build.executable
+
+    def launch(threads: int) -> str:
+        variables = [f"{key}={value}" for key, value in thread_variables(threads).items()]
+        return f"{shlex.join([*variables, *tools.launch(name)])} > {name}.{threads}.txt"
+
     return [*(f"timeout {tools.compile_seconds} {shlex.join(command)} || exit {status}"
               for command in build.commands),
-            *(f"OMP_NUM_THREADS={threads} {shlex.join(tools.launch(name))} > {name}.{threads}.txt"
-              for threads in build.thread_counts)]
+            *map(launch, build.thread_counts)]
 
 
 def _write_script(path: Path, lines: list[str]) -> None:

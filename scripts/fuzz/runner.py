@@ -10,10 +10,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from .builds import DRIVER_OBJECT, REMARKS_FILE, Build, Configuration
+from .builds import DRIVER_OBJECT, REMARKS_FILE, Build, Configuration, thread_variables
 from .process import Finished, run
 from .program import Program, write_sources
 from .remarks import Remarks, parse_remarks
+from .runs import MOST_RUNS
 
 
 @dataclass(frozen=True)
@@ -77,8 +78,7 @@ def _execute(build: Build, configuration: Configuration, folder: Path, kernels: 
     results: list[dict[int, Trace]] = []
     for threads in build.thread_counts:
         finished = run(tools.launch(build.executable), folder,
-                       tools.run_seconds * (kernels + 1),
-                       {"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive"})
+                       tools.run_seconds * (kernels + MOST_RUNS), thread_variables(threads))
         if finished.status != 0:
             raise BuildError(build, finished)
         traces: dict[int, Trace] = defaultdict(Trace)
