@@ -72,7 +72,7 @@ static isl::set findOverruns(const Nest &N, const Array &A) {
     Overruns =
         Overruns.unite(Pairs.intersect(whereNonNegative(N.isl(), 2, Span - Room - 1)).params());
   }
-  return Overruns.intersect(N.Context).coalesce();
+  return Overruns.intersect(N.Context);
 }
 
 static bool hasLargeSizes(const Nest &N, const isl::set &Sizes, const isl::set &Mentioned) {
@@ -108,6 +108,8 @@ SmallPtrSet<const Array *, 2> addAssumptions(NestReport &Report, const Nest &N) 
       Report.Assumptions.push_back(Text);
       continue;
     }
+    // Subtracting a set with hidden variables can take isl minutes, all within its quota.
+    Overruns = Overruns.remove_divs().coalesce();
     isl::set Fits = N.Context.subtract(Overruns);
     if (hasLargeSizes(N, Fits, Overruns))
       Report.Assumptions.push_back(Text + " (" + sizesText(N, Fits.gist(N.Context).coalesce()) +

@@ -77,6 +77,8 @@ class Configuration:
         Random(f"modes {batch // len(turns)}").shuffle(turns)
         self.mode = turns[batch % len(turns)]
         self._threads = self.mode in ("threads", "threaded-steps")
+        # Threads forced on an inner loop meet so often that large sizes pass for hangs.
+        self.only_small = self.mode == "threaded-steps"
         self._steps = self.mode in ("steps", "threaded-steps")
         # Containers are calls until they are inlined.
         early_levels = ("-O1", "-O2") if self.language == CPP else ("-O0", "-O1", "-O2")

@@ -10,7 +10,7 @@ modes (all but the last are the default):
   small-caches    eager, with caches so small that small sizes cross tile edges
   steps           random pipelines of single steps, through opt
   threads         eager with -weft-parallel, on 1, 2, 3 and 8 threads
-  threaded-steps  steps that end in weft-parallelize, on the same threads
+  threaded-steps  steps that end in weft-parallelize, on the same threads, at sizes to 40
   sanitize        no plugin: checks the programs themselves for undefined behaviour
 """
 
@@ -125,7 +125,8 @@ def _test(options: argparse.Namespace, seeds: range, tools: Toolchain, driver: P
 
     def work(number: int, batch: list[int]) -> None:
         configuration = Configuration(tools, number, options.mode, options.march, options.optimized)
-        for outcome in run_batch([generate(seed) for seed in batch], configuration, driver):
+        programs = [generate(seed, configuration.only_small) for seed in batch]
+        for outcome in run_batch(programs, configuration, driver):
             with lock:
                 if not stop.is_set():
                     record(outcome)

@@ -9,7 +9,7 @@ from .arrays import Layout
 from .containers import Container
 from .families import FAMILIES
 from .kernel import Kernel, weighted
-from .runs import Run, plan_runs
+from .runs import SMALL_SIZES, Run, plan_runs
 from .sizes import NAMES, as_size
 
 # Seeds that are compiled together. A batch in every CPP_PERIOD is C++, which compiles slowly.
@@ -123,7 +123,7 @@ def _tables(k: Kernel, seed: int, runs: list[Run], parameters: list[Parameter], 
         f"{len(k.arrays)}, {len(runs)}, {function}_arrays, {function}_runs}};", ""])
 
 
-def generate(seed: int) -> Program:
+def generate(seed: int, only_small: bool = False) -> Program:
     rng = Random(f"program {seed}")
     family = weighted(rng, FAMILIES)
     language = language_of(seed // BATCH)
@@ -132,6 +132,8 @@ def generate(seed: int) -> Program:
     constant_sizes = k.chance(0.07)
     runs = plan_runs(k, constant_sizes)
     _settle_extents(k, runs)
+    if only_small and not constant_sizes:
+        runs = [run for run in runs if max(run.sizes) <= SMALL_SIZES[-1]]
 
     function = function_name(seed)
     known = dict(zip(NAMES, map(str, runs[0].sizes))) if constant_sizes else _sizes_in_containers(k)

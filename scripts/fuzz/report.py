@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 
 from .pipelines import ALL_STEPS
 from .runner import Outcome
-
-SMALL_SIZES = range(5, 41)
+from .runs import SMALL_SIZES
 
 
 def _share(part: int, whole: int) -> str:

@@ -12,6 +12,7 @@ from .sizes import NAMES
 MAX_ITERATIONS = 1_100_000
 MAX_ELEMENTS = 120_000
 MOST_RUNS = 13
+SMALL_SIZES = range(5, 41)
 
 
 @dataclass(frozen=True)
