@@ -42,6 +42,10 @@ def finite(value: Cell) -> Cell:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
+def percent(share: float | None) -> Cell:
+    return f"{share:.0%}" if share else None
+
+
 class Table:
     """Prints each row as it arrives, since a row can take minutes."""
 
