@@ -26,8 +26,8 @@ static Work memoryWork(const Nest &N, const RegisterTile &Tile, const TileOp &Op
   } else if (!IsStore && Op.Memory->isAffine() && F.LaneStep == Point{}) {
     Accesses = 1;
     W.Instructions += Op.Guard != NoOp ? 3 : 0;
-  } else if (Op.Lanes > 1 &&
-             (std::abs(Step) != 1 || (Op.Guard != NoOp && !Core.masksLoadsOf(N.bytesOf(Op.Type))))) {
+  } else if (Op.Lanes > 1 && (std::abs(Step) != 1 ||
+                              (Op.Guard != NoOp && !Core.masksLoadsOf(N.bytesOf(Op.Type))))) {
     Accesses = Lanes;
     W.Shuffles = Op.Memory->isAffine() ? Lanes : 2 * Lanes;
     W.Instructions = (Op.Guard != NoOp ? 5 : 2.5) * Lanes;

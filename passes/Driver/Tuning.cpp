@@ -117,8 +117,8 @@ OrRefusal<Decision> Tuning::revise(const StepContext &Context, OrRefusal<Decisio
       IsTuned = true;
     } else if (OrRefusal<Decision> Tuned = replay(Entry.Steps, Context)) {
       // It may have been tuned at any size, so no small version stands in front of it.
-if (Planned)
-Tuned->Worthwhile = Planned->Worthwhile;
+      if (Planned)
+        Tuned->Worthwhile = Planned->Worthwhile;
       Planned = std::move(Tuned);
       IsTuned = true;
     } else {

@@ -45,7 +45,7 @@ OrRefusal<Decision> choosePlan(const StepContext &Context, bool MustFuse) {
   if (!Context.Opts.Eager) {
     Result.Worthwhile = findThreshold(Context, Original, Result.Chosen);
     if (Context.Opts.SmallVersions)
-addSmallVersion(Result, Context, Original);
+      addSmallVersion(Result, Context, Original);
   }
   return Result;
 }

@@ -68,8 +68,8 @@ static void print(json::Object Record, PlanFormat Format) {
 void Remarks::transformed(const Nest &N, ArrayRef<int64_t> Selector, const Decision &Decided) {
   const Loop &L = *N.Where.Loops.front();
   const Plan &P = Decided.Chosen;
-const std::optional<Version> &Small = Decided.Small;
-const Threshold &Worthwhile = Small ? Decided.Handover : Decided.Worthwhile;
+  const std::optional<Version> &Small = Decided.Small;
+  const Threshold &Worthwhile = Small ? Decided.Handover : Decided.Worthwhile;
   if (EmitsRemarks)
     Emitter.emit([&] {
       OptimizationRemark Remark(PassName, "Transformed", loopLocation(L), L.getHeader());

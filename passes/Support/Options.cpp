@@ -26,7 +26,8 @@ cl::opt<bool> EagerOption("weft-eager", cl::cat(Category),
                           cl::desc("Ignore size and profit thresholds, never legality"));
 cl::opt<bool> ParallelOption("weft-parallel", cl::cat(Category),
                              cl::desc("Run loops on OpenMP threads; link with -fopenmp"));
-cl::opt<bool> SmallOption("weft-small-versions", cl::init(true), cl::cat(Category), cl::desc("Give nests a second version, without copies, for small sizes"));
+cl::opt<bool> SmallOption("weft-small-versions", cl::init(true), cl::cat(Category),
+                          cl::desc("Give nests a second version, without copies, for small sizes"));
 cl::opt<bool> VerifyOption("weft-verify", cl::cat(Category),
                            cl::desc("Run the IR verifier after every change"));
 cl::opt<PlanFormat>
@@ -60,7 +61,7 @@ Options Options::fromCommandLine() {
   Result.Eager = EagerOption;
   Result.Parallel = ParallelOption;
   Result.SmallVersions = SmallOption;
-Result.Verify = VerifyOption;
+  Result.Verify = VerifyOption;
   Result.PrintPlan = PrintOption;
   Result.Steps.assign(StepsOption.begin(), StepsOption.end());
   Result.TileSizes.assign(TileSizesOption.begin(), TileSizesOption.end());

@@ -14,7 +14,7 @@ struct Options {
   bool Eager = false;
   bool Parallel = false;
   bool SmallVersions = true;
-bool Verify = false;
+  bool Verify = false;
   PlanFormat PrintPlan = PlanFormat::None;
   /// Steps that the planner may use; empty means all.
   std::vector<std::string> Steps;
