@@ -151,6 +151,9 @@ bool Delinearizer::trySplitOff(int64_t Stride) {
       High = maximum(R.Domain, Column);
     }
     int64_t Carry = Low || High ? divideFloorSigned(Low ? *Low : *High, Stride) : 0;
+    // A row that starts just before column zero, and has no known end, does not start at the last.
+    if (Low && !High && *Low < 0 && *Low >= -Stride / LeastRowLength)
+      Carry = 0;
     Rows.push_back(Row + Carry);
     Columns.push_back(Column - Poly(Carry) * Stride);
     for (const auto &[Symbols, Coefficient] : Column.terms())

@@ -75,9 +75,18 @@ const Expr *findReduction(const Statement &S) {
   if (S.Value->Kind == Expr::Select && !S.Predicate &&
       (HasMagnitude || S.Value->Type->isIntegerTy()) && extremumOf(S))
     return S.Value;
-  if (S.Value->Kind != Expr::Op)
+  auto IsOld = [&](const Expr *E) { return E->Read && E->Read->namesSameCell(*S.Write); };
+  // In `x = c ? x op y : x`, the condition only leaves some updates out.
+  const Expr *Update = S.Value;
+  bool IsOptional =
+      Update->Kind == Expr::Select && IsOld(Update->Operands[1]) != IsOld(Update->Operands[2]);
+  if (IsOptional) {
+    Update = Update->Operands[1 + IsOld(Update->Operands[1])];
+    HasMagnitude = any_of(Update->Operands, isMagnitude);
+  }
+  if (Update->Kind != Expr::Op)
     return nullptr;
-  const Instruction &I = S.Value->instruction();
+  const Instruction &I = Update->instruction();
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   bool IsFused = Call && Call->getIntrinsicID() == Intrinsic::fmuladd && I.hasAllowReassoc();
   bool IsDifference = I.getOpcode() == Instruction::Sub;
@@ -95,15 +104,15 @@ const Expr *findReduction(const Statement &S) {
     for (const Expr *Operand : E.Operands)
       ++Uses[Operand];
   });
-  auto IsOld = [&](const Expr *E) { return E->Read && E->Read->namesSameCell(*S.Write); };
-  if (count_if(Uses, [&](const auto &Entry) { return Entry.first && IsOld(Entry.first); }) != 1)
+  if (Uses[Update] != unsigned(IsOptional) ||
+      count_if(Uses, [&](const auto &Entry) { return Entry.first && IsOld(Entry.first); }) != 1)
     return nullptr;
   SmallVector<const Expr *> Work(
-      ArrayRef(S.Value->Operands).slice(IsFused ? 2 : 0, IsFused || IsDifference ? 1 : 2));
+      ArrayRef(Update->Operands).slice(IsFused ? 2 : 0, IsFused || IsDifference ? 1 : 2));
   while (!Work.empty())
-    if (const Expr *E = Work.pop_back_val(); Uses[E] == 1 && IsOld(E))
-      return S.Value;
-    else if (Uses[E] == 1 && areSameExtremum(E, S.Value))
+    if (const Expr *E = Work.pop_back_val(); Uses[E] == 1U + IsOptional && IsOld(E))
+      return Update;
+    else if (Uses[E] == 1 && areSameExtremum(E, Update))
       append_range(Work, ArrayRef(E->Operands).take_front(2));
   return nullptr;
 }

@@ -102,14 +102,16 @@ std::optional<Integer> Integers::evaluateOuterCounter(PHINode &Phi) {
   auto Own = StartAndStep(Phi);
   if (!Own)
     return std::nullopt;
+  // All are expressed by the first of the widest.
+  PHINode *Base = nullptr;
   for (PHINode &Other : Phi.getParent()->phis())
     if (auto Its = StartAndStep(Other);
-        Its && Its->second == Own->second && Other.getType()->isIntegerTy(64)) {
-      if (&Other == &Phi)
-        break;
-      return Integer{of(&Other).Value + Own->first - Its->first};
-    }
-  return std::nullopt;
+        Its && Its->second == Own->second &&
+        (!Base || Other.getType()->getIntegerBitWidth() > Base->getType()->getIntegerBitWidth()))
+      Base = &Other;
+  if (Base == &Phi)
+    return std::nullopt;
+  return Integer{of(Base).Value + Own->first - StartAndStep(*Base)->first};
 }
 
 bool Integers::looksInvariant(Value *V, const Loop &L) const {

@@ -93,7 +93,9 @@ static std::string referencedName(const DILocation *Inner) {
       Path("^[*( ]*([a-z_]([a-z0-9_.]|->)*)", Regex::IgnoreCase),
       Receiver("^(.+)(\\.|->)[a-z0-9_]+$", Regex::IgnoreCase),
       Chain(R"(([a-z_][a-z0-9_]*)(\.[a-z0-9_]+\([^()]*\))+\.$)", Regex::IgnoreCase);
+  static const Regex Cast(R"(^([*( ]*\([a-z_][a-z0-9_: ]*\*+ *\)))", Regex::IgnoreCase);
   auto [Before, After] = sourceAround(userLocation(Inner).get());
+  After = After.drop_front(firstGroup(Cast, After).size());
   std::string Own = firstGroup(Path, After);
   if (Own.empty())
     return "";

@@ -100,6 +100,28 @@ TILED void few_cases(int n, const unsigned a[n][n], unsigned b[n][n]) {
       }
 }
 
+#define SWAPPED PLAN("interchange<order=L1:L0>")
+
+// CHECK-LABEL: in some_terms: interchanged
+SWAPPED unsigned some_terms(int n, const char *g, const unsigned a[n][n]) {
+  unsigned sum = 0;
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      if (g[i])
+        sum += a[i][j];
+  return sum;
+}
+
+// CHECK-LABEL: in terms_by_sum: did not interchange
+SWAPPED unsigned terms_by_sum(int n, const unsigned a[n][n]) {
+  unsigned sum = 0;
+  for (int j = 0; j < n; j++)
+    for (int i = 0; i < n; i++)
+      if (sum % 3 != j % 2)
+        sum += a[i][j];
+  return sum;
+}
+
 #define CASE(k)                                                                                    \
   case k:                                                                                          \
     b[i][j] += a[k][j] >> k;                                                                       \
@@ -152,6 +174,9 @@ int main(void) {
     show("read on the way", ab, 2 * n * n);
     few_cases(n, (void *)fill_u(ab, n * n, 2), (void *)b);
     show("few cases", b, n * n);
+
+    unsigned sum = some_terms(n, g, (void *)ab);
+    show("some terms", &sum, 1);
 
     int *least = guarded(n * n * sizeof *least, AT_END);
     started_minimum(n, (void *)ab, (void *)least);

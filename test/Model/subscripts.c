@@ -105,6 +105,15 @@ TILED(checked_data) {
     }
 }
 
+// CHECK-LABEL: in slanted_start:
+// CHECK:       a[j][k] = a[j - 1][k] + a[j][k - 1];
+KERNEL __attribute__((annotate("weft: tile<loops=L0;sizes=4>"))) void
+slanted_start(int n, int last, double a[][100]) {
+  for (int j = 1; j <= n; j++)
+    for (int k = n - j; k <= last; k++)
+      a[j][k] = a[j - 1][k] + a[j][k - 1];
+}
+
 static inline int clamp(int x, int low, int high) { return x < low ? low : x > high ? high : x; }
 
 // CHECK-LABEL: in many_clamps: {{.*}}past the limit of 5 sizes and offsets
