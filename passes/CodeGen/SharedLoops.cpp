@@ -16,16 +16,20 @@ static Value *countOf(Builder &B, const Range &R) {
   return B.max(B.add(B.CreateSub(R.Most, R.Least), B.index(1)), B.index(0));
 }
 
+/// Small problems have one part, and would feel the divisions.
+static Value *divide(Builder &B, Value *Count, Value *Parts) {
+  Value *IsCut = B.CreateICmpNE(Parts, B.index(1));
+  return B.CreateSelect(IsCut, B.valueIf(IsCut, [&] { return B.CreateUDiv(Count, Parts); }), Count);
+}
+
 static Value *divideUp(Builder &B, Value *Count, Value *Parts) {
-  return B.CreateUDiv(B.add(Count, B.CreateSub(Parts, B.index(1))), Parts);
+  return divide(B, B.add(Count, B.CreateSub(Parts, B.index(1))), Parts);
 }
 
 /// Part number \p Index, when \p Whole is cut into \p Parts.
 static Range partOf(Builder &B, const Range &Whole, Value *Index, Value *Parts) {
   Value *Count = countOf(B, Whole);
-  auto Start = [&](Value *Of) {
-    return B.add(Whole.Least, B.CreateUDiv(B.scale(Count, Of), Parts));
-  };
+  auto Start = [&](Value *Of) { return B.add(Whole.Least, divide(B, B.scale(Count, Of), Parts)); };
   Value *Least = Start(Index);
   return {Least, B.CreateSub(Start(B.add(Index, B.index(1))), B.index(1))};
 }
@@ -122,9 +126,10 @@ void LoopEmitter::emitIndependent(Pieces Text, const isl::set &Known) {
   Value *Thread = Crew->Thread, *Threads = Crew->Size;
   if (Axes.size() > 1) {
     Value *Across = threadsAcross(B, Threads, countOf(B, Grains[0]), countOf(B, Grains[1]));
-    Own[1] = partOf(B, Grains[1], B.CreateURem(Thread, Across), Across);
-    Thread = B.CreateUDiv(Thread, Across);
-    Threads = B.CreateUDiv(Threads, Across);
+    Value *Row = divide(B, Thread, Across);
+    Own[1] = partOf(B, Grains[1], B.CreateSub(Thread, B.scale(Row, Across)), Across);
+    Thread = Row;
+    Threads = divide(B, Threads, Across);
   }
 
   bool KeepsOrder = false;

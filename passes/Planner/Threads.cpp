@@ -15,6 +15,8 @@ namespace {
 constexpr double TypicalThreads = 8;
 /// One step of a wavefront reads a line that another core has written, and its rows move too.
 constexpr double HandoverCycles = 300, WavefrontEfficiency = 0.85;
+/// One run of a shared loop must pay two threads for the barriers before and after it.
+constexpr double LeastSharedCycles = 2 * WorkPerOverhead * 2 * BarrierCycles;
 /// Cutting an inner loop shortens the runs of memory that each thread reads.
 constexpr double AroundEfficiency = 0.9;
 /// Iterations of a plain loop in one step of a wavefront, at least and at most.
@@ -167,8 +169,7 @@ Choice ThreadSearch::tryWavefront(const Plan &P, unsigned Depth, double Cycles) 
 Choice ThreadSearch::shareLoop(const Plan &P, unsigned Depth, double Cycles) {
   Choice Best{P, Cycles};
   if (Depth >= P.Text.front().depth() || Depth > P.Text.front().streamDepth() ||
-      Cycles < overhead(runs(P.Text, Depth) * BarrierCycles * WorkPerOverhead) ||
-      Context.N.Isl.hasFailed())
+      Cycles < overhead(runs(P.Text, Depth) * LeastSharedCycles) || Context.N.Isl.hasFailed())
     return Best;
   Best.keepBetter(tryIndependent(P, Depth, Cycles));
   auto IsSettled = [&] {
@@ -237,6 +238,16 @@ OrRefusal<double> shareBestLoops(Plan &P, const StepContext &Context) {
   return Alone / Best.Cycles;
 }
 
+/// The size below which \p P surely stays on one thread.
+static Threshold leastWork(const Plan &P) {
+  SmallVector<Pieces> Loops = sharedLoops(P.Text);
+  const Piece *Main = &deepestOf(Loops.front());
+  for (Pieces Loop : Loops)
+    Main = deepestOf(Loop).Source->depth() > Main->Source->depth() ? &deepestOf(Loop) : Main;
+  double Work = 2 * WorkPerOverhead * ForkCycles / double(Loops.size());
+  return {Main->Source, int64_t(Work / std::max(Main->PointCycles, 1e-3))};
+}
+
 OrRefusal<Decision> addThreads(OrRefusal<Decision> Serial, const StepContext &Context) {
   if (!Serial && (Serial.refusal().Kind != StringRef("NoGain") || Context.N.Statements.empty()))
     return Serial;
@@ -249,14 +260,17 @@ OrRefusal<Decision> addThreads(OrRefusal<Decision> Serial, const StepContext &Co
   }
   Result.Gain *= *Gain;
   estimateWork(Result.Chosen, Context);
-  if (!Serial && !Context.Opts.Eager) {
-    // Below the least work for two threads, the original runs after a compare or two.
-    SmallVector<Pieces> Loops = sharedLoops(Result.Chosen.Text);
-    const Piece *Main = &deepestOf(Loops.front());
-    for (Pieces Loop : Loops)
-      Main = deepestOf(Loop).Source->depth() > Main->Source->depth() ? &deepestOf(Loop) : Main;
-    double Work = 2.0 * WorkPerOverhead * ForkCycles / double(Loops.size());
-    Result.Worthwhile = {Main->Source, int64_t(Work / std::max(Main->PointCycles, 1e-3))};
+  if (Context.Opts.Eager)
+    return Result;
+  // Below the least work for two threads, code with no trace of them runs after a compare or two.
+  if (!Serial) {
+    Result.Worthwhile = leastWork(Result.Chosen);
+  } else if (Result.Small) {
+    // Dividing the work adds about as much to the entry as the buffers do.
+    Result.Handover.Iterations *= 2;
+  } else if (Context.Opts.SmallVersions && !hasThreads(Serial->Chosen.Text)) {
+    Result.Small = {Serial->Chosen, Serial->Worthwhile};
+    Result.Handover = leastWork(Result.Chosen);
   }
   return Result;
 }
