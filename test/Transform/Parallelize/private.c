@@ -56,3 +56,13 @@ void conditional_scratch(long n, double a[n][n], double *row) {
       a[i][j] = row[n - 1 - j];
   }
 }
+
+// A NaN is taken, and then replaced by the next value.
+PLAN("parallelize<loop=L0>")
+void select_that_forgets(long n, float *a, float *best) {
+  // CHECK: :[[@LINE+1]]:3: did not parallelize{{.*}} on 'best'
+  for (long i = 0; i < n; i++) {
+    float x = a[i], old = *best;
+    *best = x <= old ? old : x;
+  }
+}
