@@ -36,6 +36,7 @@ add_library(Weft MODULE
   Cost/Memory.cpp
   Cost/Recurrences.cpp
   Cost/SearchPrice.cpp
+  Cost/Sizes.cpp
   Cost/TilePrice.cpp
   Cost/Window.cpp
   Driver/Agenda.cpp
@@ -83,6 +84,7 @@ add_library(Weft MODULE
   Plan/Storage.cpp
   Plan/Syntax.cpp
   Plan/Threads.cpp
+  Plan/TileQueries.cpp
   Planner/Blocking.cpp
   Planner/Completions.cpp
   Planner/Facts.cpp
@@ -92,6 +94,7 @@ add_library(Weft MODULE
   Planner/Planner.cpp
   Planner/RegisterTiles.cpp
   Planner/Search.cpp
+  Planner/Skews.cpp
   Planner/Threads.cpp
   Planner/Thresholds.cpp
   Report/Formulas.cpp

@@ -83,7 +83,9 @@ Value *Builder::apply(const Expr &E, ArrayRef<Value *> Operands) {
 }
 
 Value *Builder::combine(const Fold &Kind, Value *Old, Value *New) {
-  if (Kind.isOrdered())
+  if (Kind.IsOldSecond)
+    std::swap(Old, New);
+  if (Kind.isComparison())
     return CreateSelect(CreateFCmp(Kind.Comparison, New, Old), New, Old);
   return Kind.Opcode ? CreateBinOp(Instruction::BinaryOps(Kind.Opcode), Old, New)
                      : CreateBinaryIntrinsic(Kind.Intrinsic, Old, New);
@@ -303,7 +305,7 @@ Value *Builder::extentOf(const Statement &S, unsigned D) {
   if (S.Extents[D])
     return index(S.Extents[D]);
   Range R = rangeOf(valuesOf(S.Domain, Poly::symbol(D)).gist_params(S.Domain.params()));
-  return add(CreateSub(R.Most, R.Least), index(1));
+  return countOf(R);
 }
 
 Value *Builder::errnoAddress() {

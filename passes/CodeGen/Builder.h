@@ -56,6 +56,7 @@ public:
   /// Narrows \p R to the values x for which `Factor * x + Rest >= 0`.
   void narrow(Range &R, int64_t Factor, llvm::Value *Rest);
 
+  llvm::Value *countOf(Range R) { return add(CreateSub(R.Most, R.Least), index(1)); }
   llvm::Value *index(int64_t Constant) { return getInt64(Constant); }
   llvm::Value *add(llvm::Value *A, llvm::Value *B);
   llvm::Value *scale(llvm::Value *A, llvm::Value *B);

@@ -32,7 +32,7 @@ void LoopEmitter::reserveCopy(const Copy &C, Pieces Text) {
       continue;
     }
     Range All = B.rangeOf(valuesOf(C.Source->Cells, Poly::symbol(D)).gist_params(N.Context));
-    Value *Extent = B.add(B.CreateSub(All.Most, All.Least), B.index(1));
+    Value *Extent = B.countOf(All);
     Extents.push_back(Bound ? B.min(Extent, B.index(*Bound)) : Extent);
   }
   const Piece &First = Text.front();
@@ -107,8 +107,7 @@ void LoopEmitter::emitCopy(const Copy &C, Pieces Text, bool IsInward, const isl:
   Piece P{&S, "copy", S.Domain};
   P.Copies = {Alias};
   P.Levels.resize(C.Depth);
-  bool FitsLanes =
-      N.layout().getTypeSizeInBits(C.Source->ElementType) == 8 * N.bytesOf(C.Source->ElementType);
+  bool FitsLanes = N.hasVectorForm(C.Source->ElementType);
   addCopyLoops(P, C, FitsLanes ? Core.lanesOf(widestBytes(N, P)) : 1);
   if (isTogether())
     P.Levels[C.Depth].Threads = Sharing::Independent;

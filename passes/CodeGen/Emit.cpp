@@ -145,32 +145,41 @@ SmallVector<Function *, 3> partsOf(Function &Generated) {
   return Parts;
 }
 
-/// Emits \p V as a function and calls it. It passes the sizes that \p Larger asks for on to that.
-static CallInst *callVersion(Builder &Caller, const Version &V, const Decision *Larger,
-                             StringRef Suffix, const Machine &Core, const Options &Opts,
-                             ArrayRef<Value *> Slots) {
+/// Makes a function that \p Fill fills, and calls it.
+static CallInst *outline(Builder &Caller, StringRef Suffix, function_ref<void(Builder &)> Fill) {
   const Nest &N = Caller.N;
   Function *Draft = createDraft(N.Where.function(), Caller.getInt1Ty(), N.Where.location(), Suffix);
   Builder B(N, *Draft);
   B.Hoisted = Caller.Hoisted;
   B.locate(N.Where.location());
-  if (Larger) {
-    BasicBlock *Small = B.newBlock("weft.small");
-    Guard(B, Small).checkSize(Larger->Handover);
-    B.CreateRet(callVersion(B, *Larger, nullptr, ".weft.large", Core, Opts, Slots));
-    B.SetInsertPoint(Small);
-  }
-  emitBody(B, V, Core, Opts, Slots);
+  Fill(B);
   Caller.HasFailed |= B.HasFailed;
   Values Arguments;
   Function *Generated = finishDraft(*Draft, Arguments);
-  SmallVector<Function *, 3> Parts = partsOf(*Generated);
-  for (Function *Part : ArrayRef(Parts).take_front(Larger ? 1 : Parts.size())) {
-    Part->addFnAttr("min-legal-vector-width", std::to_string(Core.VectorBits));
-    if (hasScalarRows(V.Chosen))
-      Part->addFnAttr(Attribute::NoImplicitFloat);
-  }
   return Caller.CreateCall(Generated, Arguments);
+}
+
+/// Each version has a function of its own, so that their frames do not add up.
+static CallInst *callVersions(Builder &Caller, const Decision &Decided, const Machine &Core,
+                              const Options &Opts, ArrayRef<Value *> Slots) {
+  auto CallOne = [&](Builder &From, const Version &V, StringRef Suffix) {
+    CallInst *Call = outline(From, Suffix, [&](Builder &B) { emitBody(B, V, Core, Opts, Slots); });
+    for (Function *Part : partsOf(*Call->getCalledFunction())) {
+      Part->addFnAttr("min-legal-vector-width", std::to_string(Core.VectorBits));
+      if (hasScalarRows(V.Chosen))
+        Part->addFnAttr(Attribute::NoImplicitFloat);
+    }
+    return Call;
+  };
+  if (!Decided.Small)
+    return CallOne(Caller, Decided, ".weft");
+  return outline(Caller, ".weft", [&](Builder &B) {
+    BasicBlock *Small = B.newBlock("weft.small");
+    Guard(B, Small).checkSize(Decided.Handover);
+    B.CreateRet(CallOne(B, Decided, ".weft.large"));
+    B.SetInsertPoint(Small);
+    B.CreateRet(CallOne(B, *Decided.Small, ".weft.small"));
+  });
 }
 
 /// The call moves the original's code. A short loop that then straddles two fetch blocks can take
@@ -203,13 +212,11 @@ OrRefusal<Function *> emitPlan(const Nest &N, const Decision &Decided, const Mac
   BasicBlock *Failed = Outside.newBlock("weft.original");
   Guard Tests(Outside, Failed);
   Tests.hoistLoads();
-  const Version &Least = Decided.Small ? *Decided.Small : Decided;
-  Tests.checkSize(Decided.Small ? Least.Worthwhile.withoutExtents() : Least.Worthwhile);
+  Tests.checkSize(Decided.Small ? Decided.Small->Worthwhile.withoutExtents() : Decided.Worthwhile);
   Values Slots;
   for (const LiveOut &Out : N.LiveOuts)
     Slots.push_back(Out.Value->IsInvariant ? nullptr : Outside.stackSlot(Out.Value->Type));
-  CallInst *Call =
-      callVersion(Outside, Least, Decided.Small ? &Decided : nullptr, ".weft", Core, Opts, Slots);
+  CallInst *Call = callVersions(Outside, Decided, Core, Opts, Slots);
   Function *Generated = Call->getCalledFunction();
   Tests.require(Call);
   Values Results;

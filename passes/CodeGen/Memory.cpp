@@ -77,7 +77,7 @@ void Memory::addVariable(const Array &Variable, Pieces Text) {
             Line = Line.unite(valuesOf(S.Domain, A->Subscripts[D].poly()));
       Range Cells = B.rangeOf(Line.gist_params(B.N.Context));
       Space.Origin[D] = Cells.Least;
-      Extent = B.add(B.CreateSub(Cells.Most, Cells.Least), B.index(1));
+      Extent = B.countOf(Cells);
     }
     Bytes = multiply(Bytes, Extent);
   }
@@ -119,8 +119,7 @@ void Memory::addRowTable(const Array &A, Range Rows) {
   Buffer &Space = *(RowTables[&A] = &Buffers.emplace_back());
   Space.Origin = {Rows.Least};
   Space.LastRow = Rows.Most;
-  reserve(Space, multiply(B.index(8), B.add(B.CreateSub(Rows.Most, Rows.Least), B.index(1))),
-          B.getPtrTy());
+  reserve(Space, multiply(B.index(8), B.countOf(Rows)), B.getPtrTy());
 }
 
 /// Calls the C library without changing errno.

@@ -10,7 +10,7 @@ namespace weft {
 constexpr unsigned IntervalWords = 3;
 
 static Value *countOf(Builder &B, const Range &Rows) {
-  return Rows.Least ? B.add(B.CreateSub(Rows.Most, Rows.Least), B.index(1)) : B.index(1);
+  return Rows.Least ? B.countOf(Rows) : B.index(1);
 }
 
 void Guard::checkRowLengths() {

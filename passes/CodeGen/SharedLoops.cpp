@@ -12,9 +12,7 @@ constexpr int64_t UnevenRounds = 4;
 /// With this many grains for each thread, a second axis has little left to even out.
 constexpr int64_t PlentyOfGrains = 12;
 
-static Value *countOf(Builder &B, const Range &R) {
-  return B.max(B.add(B.CreateSub(R.Most, R.Least), B.index(1)), B.index(0));
-}
+static Value *countOf(Builder &B, const Range &R) { return B.max(B.countOf(R), B.index(0)); }
 
 /// Small problems have one part, and would feel the divisions.
 static Value *divide(Builder &B, Value *Count, Value *Parts) {

@@ -1,5 +1,5 @@
 // Emits one register tile: TileBounds.cpp finds where it runs, TileLoops.cpp has its loops and
-// edges, and TileOps.cpp its body.
+// edges, TileOps.cpp its body, and TilePrefetch.cpp its prefetches.
 //
 // The stream's steady range is where every point of the tile runs. Before and after it, scalar
 // loops do what is left. A tile that the domain cuts across runs under masks, or unjammed.

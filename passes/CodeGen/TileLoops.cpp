@@ -107,7 +107,7 @@ void TileEmitter::emitSteady(const RegisterTile &Body, Range Steps, bool IsMaske
 void TileEmitter::emitStream(const RegisterTile &Body, const RegisterTile *Partial, Value *IsFull,
                              Range Steady, Range Owned) {
   int64_t Window = Body.Window;
-  Value *Length = B.max(B.add(B.CreateSub(Steady.Most, Steady.Least), B.index(1)), B.index(0));
+  Value *Length = B.max(B.countOf(Steady), B.index(0));
   Value *Windows = B.CreateUDiv(Length, B.index(Window)), *Runs = B.CreateIsNotNull(Windows);
   Value *End = B.add(Steady.Least, B.scale(Windows, B.index(Window)));
   Range Steps{Steady.Least, B.CreateSub(End, B.index(1))};

@@ -6,6 +6,8 @@ namespace weft {
 
 /// A larger body gains nothing more, and LLVM's back end takes seconds over it.
 constexpr int64_t MaxOpsPerRegister = 20;
+/// LLVM spills several times this, and the stack may grow by only 8 KB.
+constexpr double MaxSpillBytes = 1536;
 /// Starting the stream again, with the accumulators still in registers.
 constexpr double RoundCycles = 4;
 constexpr double PrefetchedStreams = 8;
@@ -34,8 +36,9 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
   TilePrice Price = priceTile(N, *Tile, Core);
   bool IsJammed = any_of(drop_begin(P.Levels, Tile->StreamDepth + 1),
                          [&](const Level &L) { return !followsStream(P, L); });
-  if (IsJammed &&
-      count_if(Tile->Ops, std::mem_fn(&TileOp::IsLive)) > MaxOpsPerRegister * Core.VectorRegisters)
+  if (IsJammed && (count_if(Tile->Ops, std::mem_fn(&TileOp::IsLive)) >
+                       MaxOpsPerRegister * Core.VectorRegisters ||
+                   Price.Spills * double(Core.VectorBits) / 8 > MaxSpillBytes))
     return INFINITY;
   if (IsJammed && Tile->mayThrash(Core.L1Ways) && any_of(Tile->Families, [](const Family &X) {
         return !X.Where.Buffer && any_of(X.Where.Target->Strides, [](const Poly &Stride) {
@@ -225,7 +228,7 @@ double CostModel::variableBytes(Pieces Text) const {
       if (Dimension.Kind == Dimension.Tiled)
         Bytes *= double(Dimension.Tile.Size);
       else if (Dimension.Kind == Dimension.Whole)
-        Bytes *= Extent ? double(Extent) : Assumed[S.Loops[D]->Id];
+        Bytes *= extentOf(S, D, Assumed);
       Unbounded += Dimension.Kind == Dimension.Whole && !Extent;
     }
     // A buffer may grow with one size, but not with the size of a whole array.

@@ -157,6 +157,7 @@ TilePrice priceTile(const Nest &N, const RegisterTile &Tile, const Machine &Core
   Result.Body = std::max(Result.Throughput, Bound) + 0.1 * std::min(Result.Throughput, Bound) +
                 0.03 * Body.Instructions;
   Result.Entry = Entry.cycles() + 0.5 * Path;
+  Result.Spills = Spills;
   return Result;
 }
 

@@ -13,15 +13,18 @@ static Fold integerExtremum(CmpInst::Predicate Takes, Type *T) {
   return Result;
 }
 
+static bool isOld(const Statement &S, const Expr *E) {
+  return E->Read && E->Read->namesSameCell(*S.Write);
+}
+
 /// Recognizes `if (y > x) x = y` as a select or, on floating point, as a conditional store. It
 /// skips a NaN in y and keeps one in x, however the updates are grouped.
 static std::optional<Fold> extremumOf(const Statement &S) {
-  auto IsOld = [&](const Expr *E) { return E->Read && E->Read->namesSameCell(*S.Write); };
   const Expr *Test = S.Predicate, *New = S.Value;
   bool IsInverted = false;
   if (New->Kind == Expr::Select && !Test) {
-    IsInverted = IsOld(New->Operands[1]);
-    if (!IsOld(New->Operands[2 - IsInverted]))
+    IsInverted = isOld(S, New->Operands[1]);
+    if (!isOld(S, New->Operands[2 - IsInverted]))
       return std::nullopt;
     Test = New->Operands[0];
     New = New->Operands[1 + IsInverted];
@@ -29,9 +32,9 @@ static std::optional<Fold> extremumOf(const Statement &S) {
   const auto *Compare = Test && Test->Kind == Expr::Op ? dyn_cast<CmpInst>(Test->Source) : nullptr;
   if (!Compare)
     return std::nullopt;
-  bool IsSwapped = IsOld(Test->Operands[0]), UsesOld = false;
-  forEachNode(New, [&](const Expr &E) { UsesOld |= IsOld(&E); });
-  if (UsesOld || Test->Operands[IsSwapped] != New || !IsOld(Test->Operands[!IsSwapped]))
+  bool IsSwapped = isOld(S, Test->Operands[0]), UsesOld = false;
+  forEachNode(New, [&](const Expr &E) { UsesOld |= isOld(S, &E); });
+  if (UsesOld || Test->Operands[IsSwapped] != New || !isOld(S, Test->Operands[!IsSwapped]))
     return std::nullopt;
   CmpInst::Predicate Takes = IsSwapped ? Compare->getSwappedPredicate() : Compare->getPredicate();
   Takes = IsInverted ? CmpInst::getInversePredicate(Takes) : Takes;
@@ -52,18 +55,25 @@ static std::optional<Fold> extremumOf(const Statement &S) {
   return Fold{.Comparison = Takes, .Identity = ConstantFP::get(New->Type, Extreme)};
 }
 
-/// Whether \p E is never minus zero, so that equal values of it have equal bits.
-static bool isMagnitude(const Expr *E) {
-  if (E->Kind != Expr::Op)
-    return false;
-  const auto *Call = dyn_cast<IntrinsicInst>(E->Source);
-  if (Call ? Call->getIntrinsicID() == Intrinsic::fabs : isa<SIToFPInst, UIToFPInst>(E->Source))
-    return true;
-  if (isa<FPExtInst, FPTruncInst>(E->Source) || E->instruction().getOpcode() == Instruction::FAdd)
-    return all_of(E->Operands, isMagnitude);
-  bool IsFused = Call && Call->getIntrinsicID() == Intrinsic::fmuladd;
-  return (IsFused || E->instruction().getOpcode() == Instruction::FMul) &&
-         E->Operands[0] == E->Operands[1] && (!IsFused || isMagnitude(E->Operands[2]));
+/// Whether an operand of \p Root is never minus zero, so that equal values of it have equal bits.
+static bool hasMagnitude(const Expr *Root) {
+  SmallPtrSet<const Expr *, 8> Known;
+  auto IsKnown = [&](const Expr *E) { return Known.contains(E); };
+  forEachNode(Root, [&](const Expr &E) {
+    if (E.Kind != Expr::Op)
+      return;
+    const auto *Call = dyn_cast<IntrinsicInst>(E.Source);
+    unsigned Opcode = E.instruction().getOpcode();
+    bool IsFused = Call && Call->getIntrinsicID() == Intrinsic::fmuladd;
+    bool IsSquare = (IsFused || Opcode == Instruction::FMul) && E.Operands[0] == E.Operands[1];
+    bool KeepsSign = isa<FPExtInst, FPTruncInst>(E.Source) || Opcode == Instruction::FAdd;
+    if ((Call ? Call->getIntrinsicID() == Intrinsic::fabs
+              : isa<SIToFPInst, UIToFPInst>(E.Source)) ||
+        (KeepsSign && all_of(E.Operands, IsKnown)) ||
+        (IsSquare && (!IsFused || IsKnown(E.Operands[2]))))
+      Known.insert(&E);
+  });
+  return any_of(Root->Operands, IsKnown);
 }
 
 const Expr *findReduction(const Statement &S) {
@@ -71,27 +81,25 @@ const Expr *findReduction(const Statement &S) {
       count_if(S.Reads, [&](const Access *A) { return A->namesSameCell(*S.Write); }) != 1)
     return nullptr;
   // A floating-point extremum is the same in any order unless the two zeros can tie.
-  bool HasMagnitude = any_of(S.Value->Operands, isMagnitude);
-  if (S.Value->Kind == Expr::Select && !S.Predicate &&
-      (HasMagnitude || S.Value->Type->isIntegerTy()) && extremumOf(S))
+
+  if (S.Value->Kind == Expr::Select && !S.Predicate && extremumOf(S) &&
+      (S.Value->Type->isIntegerTy() || hasMagnitude(S.Value)))
     return S.Value;
-  auto IsOld = [&](const Expr *E) { return E->Read && E->Read->namesSameCell(*S.Write); };
   // In `x = c ? x op y : x`, the condition only leaves some updates out.
   const Expr *Update = S.Value;
-  bool IsOptional =
-      Update->Kind == Expr::Select && IsOld(Update->Operands[1]) != IsOld(Update->Operands[2]);
-  if (IsOptional) {
-    Update = Update->Operands[1 + IsOld(Update->Operands[1])];
-    HasMagnitude = any_of(Update->Operands, isMagnitude);
-  }
+  bool IsOptional = Update->Kind == Expr::Select &&
+                    isOld(S, Update->Operands[1]) != isOld(S, Update->Operands[2]);
+  if (IsOptional)
+    Update = Update->Operands[1 + isOld(S, Update->Operands[1])];
   if (Update->Kind != Expr::Op)
     return nullptr;
   const Instruction &I = Update->instruction();
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   bool IsFused = Call && Call->getIntrinsicID() == Intrinsic::fmuladd && I.hasAllowReassoc();
   bool IsDifference = I.getOpcode() == Instruction::Sub;
-  bool IsExtremum = Call && HasMagnitude &&
-                    is_contained({Intrinsic::maxnum, Intrinsic::minnum}, Call->getIntrinsicID());
+  bool IsExtremum = Call &&
+                    is_contained({Intrinsic::maxnum, Intrinsic::minnum}, Call->getIntrinsicID()) &&
+                    hasMagnitude(Update);
   if (!IsFused && !IsDifference && !IsExtremum && !isa<MinMaxIntrinsic>(I) &&
       !(I.isAssociative() && I.isCommutative()))
     return nullptr;
@@ -105,12 +113,12 @@ const Expr *findReduction(const Statement &S) {
       ++Uses[Operand];
   });
   if (Uses[Update] != unsigned(IsOptional) ||
-      count_if(Uses, [&](const auto &Entry) { return Entry.first && IsOld(Entry.first); }) != 1)
+      count_if(Uses, [&](const auto &Entry) { return Entry.first && isOld(S, Entry.first); }) != 1)
     return nullptr;
   SmallVector<const Expr *> Work(
       ArrayRef(Update->Operands).slice(IsFused ? 2 : 0, IsFused || IsDifference ? 1 : 2));
   while (!Work.empty())
-    if (const Expr *E = Work.pop_back_val(); Uses[E] == 1U + IsOptional && IsOld(E))
+    if (const Expr *E = Work.pop_back_val(); Uses[E] == 1U + IsOptional && isOld(S, E))
       return Update;
     else if (Uses[E] == 1 && areSameExtremum(E, Update))
       append_range(Work, ArrayRef(E->Operands).take_front(2));
@@ -128,6 +136,7 @@ std::optional<Fold> foldOf(const Statement &S) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   if (Call && Call->getIntrinsicID() != Intrinsic::fmuladd) {
     Result.Intrinsic = Call->getIntrinsicID();
+    Result.IsOldSecond = T->isFloatingPointTy() && isOld(S, S.Reduction->Operands[1]);
     Result.Identity = is_contained({Intrinsic::maxnum, Intrinsic::minnum}, Result.Intrinsic)
                           ? (I.hasNoNaNs() ? nullptr : ConstantFP::getQNaN(T))
                           : ConstantExpr::getIntrinsicIdentity(Result.Intrinsic, T);

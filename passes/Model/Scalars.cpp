@@ -49,7 +49,7 @@ static std::optional<std::vector<Subscript>> substituted(const Nest &N, const Re
     Poly Moved = S.poly().substitute(Counter, Value);
     if (Moved.mentions([&](SymbolId Id) { return N.Symbols[Id].Kind == Symbol::Derived; }))
       return std::nullopt;
-    Result.push_back({linearPart(Moved), Moved - toPoly(linearPart(Moved))});
+    Result.push_back(Subscript::of(Moved));
   }
   return Result;
 }

@@ -180,8 +180,7 @@ void ShapeFinder::setSubscripts(Ref &R, ArrayRef<Poly> Subscripts, int64_t Cells
   R.Relation = isl::map::from_domain(universe(N.isl(), T.Dimensions));
   for (const Poly &Value : Subscripts) {
     Poly Ranged = Value.termsWith(IsRanged);
-    Linear Row = linearPart(Value - Ranged);
-    R.Subscripts.push_back({Row, Value - Ranged - toPoly(Row)});
+    R.Subscripts.push_back(Subscript::of(Value - Ranged));
     int64_t Width = &Value == &Subscripts.back() ? Cells : 1;
     isl::pw_aff Least =
         isl::manage(isl_pw_aff_from_aff(toAff(N.isl(), T.Dimensions, Value - Ranged).release()));
@@ -210,7 +209,7 @@ void ShapeFinder::setSubscripts(Ref &R, ArrayRef<Poly> Subscripts, int64_t Cells
       Value = Value.substitute(Id, Usual);
     if (Value.mentions(IsRanged) || !hasSmallCoefficients(Value))
       return R.Usual.reset();
-    R.Usual->push_back({linearPart(Value), Value - toPoly(linearPart(Value))});
+    R.Usual->push_back(Subscript::of(Value));
   }
 }
 

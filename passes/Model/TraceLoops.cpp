@@ -261,7 +261,9 @@ void Tracer::defineExitValues(const TraceLoop &Loop, const std::optional<Poly> &
                               MapVector<Instruction *, std::vector<const Expr *>> &Values) {
   SymbolId Counter = Loop.Model->Depth;
   auto IsFinal = [&](const Poly &P) {
-    return !Ints.has(P, Symbol::Derived) && (Last || P.coefficientOf(Counter).isZero());
+    // A flat loop that became rows has an inner counter too, which ends with it.
+    return !Ints.has(P, Symbol::Derived) && (Last || P.coefficientOf(Counter).isZero()) &&
+           !P.mentions([&](SymbolId Id) { return Id > Counter && Id < MaxDepth; });
   };
   std::vector<std::pair<Instruction *, std::optional<Integer>>> Finals;
   for (auto &[I, PerPhase] : Values) {

@@ -1,8 +1,7 @@
-// Walks a region's control flow once, in program order, and fills a Trace.
+// Walks a region's control flow, in program order, and fills a Trace.
 //
 // Branches that only skip loops at tiny sizes, or that lead to an error, are assumed not taken:
-// the guard sends those runs to the original code. TraceControl.cpp has the blocks and branches,
-// TraceLoops.cpp the loops and their counters, and TraceInstructions.cpp the rest.
+// the guard sends those runs to the original code. The class lists the file of each method.
 #ifndef WEFT_MODEL_TRACER_H
 #define WEFT_MODEL_TRACER_H
 

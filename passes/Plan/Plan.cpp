@@ -77,6 +77,15 @@ bool isPerfect(Pieces Text) {
   return all_of(Text, [Depth = sharedDepth(Text)](const Piece &P) { return P.depth() == Depth; });
 }
 
+bool isOneBody(Pieces Text) {
+  const Piece &First = Text.front();
+  return isPerfect(Text) && all_of(Text, [&](const Piece &X) {
+           return X.Source->depth() == First.Source->depth() && isEqual(X.Domain, First.Domain) &&
+                  all_of_zip(X.Levels, First.Levels,
+                             [](const Level &A, const Level &B) { return A.Value == B.Value; });
+         });
+}
+
 const Piece &deepestOf(Pieces Text) {
   return *std::max_element(Text.begin(), Text.end(), [](const Piece &A, const Piece &B) {
     return std::pair(A.Source->depth(), A.Share) < std::pair(B.Source->depth(), B.Share);

@@ -53,10 +53,9 @@ VariableLayout layoutOf(const Array &Variable, Pieces Text) {
 }
 
 std::optional<int64_t> Location::distance(const Nest &N, const Point &Step) const {
-  // A vector of truth values or of long doubles is packed tighter than an array of them.
+
   if (Type *Cell = Buffer ? Buffer->type() : Target->ElementType;
-      Cell && Step != Point{} &&
-      N.layout().getTypeSizeInBits(Cell) != 8 * uint64_t(N.bytesOf(Cell)))
+      Cell && Step != Point{} && !N.hasVectorForm(Cell))
     return std::nullopt;
   std::optional<unsigned> Innermost;
   if (Buffer)

@@ -165,16 +165,6 @@ Choice Search::tryDistributing(const Plan &P, unsigned Depth) {
   return Best;
 }
 
-/// Whether the pieces run side by side over the same iterations, as one loop body.
-static bool isOneBody(Pieces Text) {
-  const Piece &First = Text.front();
-  return isPerfect(Text) && all_of(Text, [&](const Piece &X) {
-           return X.Source->depth() == First.Source->depth() && isEqual(X.Domain, First.Domain) &&
-                  all_of_zip(X.Levels, First.Levels,
-                             [](const Level &A, const Level &B) { return A.Value == B.Value; });
-         });
-}
-
 /// Tries the cheap kinds of candidate first, and stops once one has left little to gain.
 Choice Search::improveLoop(const Plan &P, unsigned Depth) {
   Choice Best = priced(P, Depth);

@@ -86,9 +86,12 @@ private:
   Choice trySplitting(const Plan &Band, unsigned Depth, unsigned Pivot, int64_t Size,
                       const BandFacts &Facts);
   Choice trySolverBlocks(const Plan &Band, unsigned Depth, const BandFacts &Facts);
+
+  Choice trySinking(const Plan &Band, unsigned Depth, const BandFacts &Facts);
+
+  // Skews.cpp
   Choice tryRows(const Plan &P, unsigned Depth);
   Choice tryGathering(const Plan &P, unsigned Depth);
-  Choice trySinking(const Plan &Band, unsigned Depth, const BandFacts &Facts);
 
   // RegisterTiles.cpp
   friend class TileSearch;

@@ -202,7 +202,7 @@ Choice ThreadSearch::shareChildren(const Plan &P, unsigned Depth, double Cycles)
 static double pointsOf(const Statement &S, const Sizes &Assumed) {
   double Points = 1;
   for (unsigned D = 0; D < S.depth(); ++D)
-    Points *= S.Extents[D] ? double(S.Extents[D]) : Assumed[S.Loops[D]->Id];
+    Points *= extentOf(S, D, Assumed);
   return Points;
 }
 

@@ -47,7 +47,7 @@ static int64_t iterationsAt(const Threshold &T, const Sizes &Assumed) {
   const Statement &S = *T.Measured;
   double Iterations = 1;
   for (unsigned D = 0; D < S.depth(); ++D)
-    Iterations *= T.IsTime[D] ? 1 : S.Extents[D] ? double(S.Extents[D]) : Assumed[S.Loops[D]->Id];
+    Iterations *= T.IsTime[D] ? 1 : extentOf(S, D, Assumed);
   return int64_t(std::min(0.7 * Iterations, 1e15));
 }
 

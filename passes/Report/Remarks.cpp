@@ -17,7 +17,6 @@ static std::string planText(std::vector<Step> Steps, ArrayRef<int64_t> Selector)
   return toText(Steps);
 }
 
-/// File and function names need not be UTF-8, and JSON must be.
 /// What the record of any nest holds. docs/reference.md describes the fields.
 static json::Object recordOf(const Loop &L, ArrayRef<int64_t> Selector, const Nest *N) {
   const Function &F = *L.getHeader()->getParent();

@@ -129,7 +129,7 @@ static std::optional<Affine> rowOf(const Nest &N, const isl::multi_union_pw_aff 
   std::optional<Poly> Row = toPoly(Function);
   if (!Row)
     return std::nullopt;
-  return Affine{linearPart(*Row), *Row - toPoly(linearPart(*Row))};
+  return Affine::of(*Row);
 }
 
 /// Takes the loop at \p By out of the one at \p Depth, if no dependence then runs backward.

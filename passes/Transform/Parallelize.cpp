@@ -115,10 +115,6 @@ MaybeRefusal parallelize(const Target &T) {
   return std::nullopt;
 }
 
-static bool touches(const Piece &P, const Array &A) {
-  return any_of(P.Source->accesses(), [&](const Access *X) { return X->Target == &A; });
-}
-
 /// Whether all that \p Text does with \p A is to fold values into one cell, in one way.
 static bool isReduced(Pieces Text, unsigned Depth, const Array &A) {
   const Piece &Leader = writerOf(Text, A);
@@ -129,7 +125,7 @@ static bool isReduced(Pieces Text, unsigned Depth, const Array &A) {
       !all_of(Cell.Subscripts, [&](const Subscript &S) { return isDetermined(S.Row, Outer); }))
     return false;
   return all_of(Text, [&](const Piece &P) {
-    return !touches(P, A) ||
+    return !P.Source->touches(A) ||
            (P.Source->Write->Target == &A && foldOf(*P.Source) == Kind &&
             all_of(P.Source->accesses(),
                    [&](const Access *X) { return X->Target != &A || X->namesSameCell(Cell); }) &&

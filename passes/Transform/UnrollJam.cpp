@@ -5,7 +5,7 @@
 //   vectorize        the same, with the copies in the lanes of a vector
 //
 // Legal when no dependence runs backward in the new order, and none but an anti dependence joins
-// two lanes of one statement.
+// two lanes of one statement. The lanes of a reduction along the stream keep partial results.
 #include "Transforms.h"
 #include "weft/Plan/RegisterTile.h"
 
@@ -97,9 +97,7 @@ MaybeRefusal vectorize(const Target &T) {
   bool FitsLanes = true;
   for (const Piece &P : Text)
     for (const Access *A : P.Source->accesses())
-      FitsLanes &=
-          T.Context.N.layout().getTypeSizeInBits(A->Type) == 8 * T.Context.N.bytesOf(A->Type) ||
-          A->Target->IsVariable;
+      FitsLanes &= T.Context.N.hasVectorForm(A->Type) || A->Target->IsVariable;
   if (!FitsLanes)
     return shapeRefusal("an element type has no vector form");
   return jam(T, {.Kind = Role::Lanes,

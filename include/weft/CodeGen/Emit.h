@@ -7,7 +7,7 @@
 //
 // The new loops go in a function of their own, so the original's registers and stack stay as they
 // were, and a nest that cannot be finished is dropped without a trace. If there is a small version,
-// name.weft holds that, and passes larger problems on to name.weft.large.
+// name.weft only chooses between name.weft.small and name.weft.large.
 #ifndef WEFT_CODEGEN_EMIT_H
 #define WEFT_CODEGEN_EMIT_H
 

@@ -15,6 +15,11 @@ using Sizes = std::vector<double>;
 /// Sizes at which the nest is worth a compiler's effort: arrays far larger than the caches.
 Sizes typicalSizes(const Nest &N);
 
+/// The values that counter \p D of \p S takes: as many as a constant says, or else as assumed.
+inline double extentOf(const Statement &S, unsigned D, const Sizes &Assumed) {
+  return S.Extents[D] ? double(S.Extents[D]) : Assumed[S.Loops[D]->Id];
+}
+
 /// What one piece covers while the loops outside some depth stand still.
 class Window {
 public:
@@ -47,6 +52,8 @@ struct Price {
 /// Cycles for one pass through a register tile's body, and for entering and leaving it.
 struct TilePrice {
   double Throughput = 0, Recurrence = 0, Body = 0, Entry = 0;
+  /// The values that do not fit the registers.
+  double Spills = 0;
 };
 TilePrice priceTile(const Nest &N, const RegisterTile &Tile, const Machine &Core);
 

@@ -16,8 +16,10 @@ struct Fold {
   /// \}
   llvm::Constant *Identity = nullptr;
 
-  /// Of equal values, such as the two zeros, the order decides which one is kept.
-  bool isOrdered() const { return Comparison != llvm::CmpInst::BAD_FCMP_PREDICATE; }
+  /// `fmin(y, x)`: where x starts as minus zero, the order of the operands decides a tie.
+  bool IsOldSecond = false;
+
+  bool isComparison() const { return Comparison != llvm::CmpInst::BAD_FCMP_PREDICATE; }
   bool operator==(const Fold &) const = default;
 };
 std::optional<Fold> foldOf(const Statement &S);

@@ -92,6 +92,7 @@ struct Subscript {
   /// The part that is made of parameters.
   Poly Symbolic;
 
+  static Subscript of(const Poly &P) { return {linearPart(P), P - toPoly(linearPart(P))}; }
   Poly poly() const { return toPoly(Row) + Symbolic; }
   bool operator==(const Subscript &) const = default;
 };
@@ -220,6 +221,10 @@ struct Nest {
   isl_ctx *isl() const { return Isl.get(); }
   const llvm::DataLayout &layout() const;
   int64_t bytesOf(llvm::Type *T) const;
+  /// A vector of truth values or of long doubles is packed tighter than an array of them.
+  bool hasVectorForm(llvm::Type *T) const {
+    return layout().getTypeSizeInBits(T) == 8 * uint64_t(bytesOf(T));
+  }
 };
 
 /// The number of loops around both statements.

@@ -1,7 +1,6 @@
 // A counted loop around a loop that only reads, and whose length depends on data:
 //
-//   for (q = 0; q < n; q++) { start(q); while (more(state)) state = step(state); finish(q, state);
-//   }
+//   for each q: { start(q); while (more(state)) state = step(state); finish(q, state); }
 //
 // Binary searches, walks down trees and iterations to convergence have this form. No integer set
 // describes the inner loop, so a SearchLoop is modelled apart from a Nest.

@@ -145,6 +145,8 @@ llvm::SmallVector<Pieces, 4> childrenAt(Pieces Text, unsigned Depth);
 unsigned sharedDepth(Pieces Text);
 /// Whether all pieces lie in the same innermost loop.
 bool isPerfect(Pieces Text);
+/// Whether the pieces run side by side over the same iterations, as one loop body.
+bool isOneBody(Pieces Text);
 /// The first of the pieces with the most counters.
 const Piece &deepestOf(Pieces Text);
 /// The size of the widest value that the statements compute with, which sets the lanes of a vector.

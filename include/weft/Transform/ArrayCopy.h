@@ -1,7 +1,7 @@
 // Array copy: some accesses go to a contiguous buffer, laid out in the order that they use it.
 //
-//   for i: for j: t[i][j] += a[j][k]   becomes   for j: b[j] = a[j][k];  for i: for j: t[i][j] +=
-//   b[j]
+//   for i: for j: t[i][j] += a[j][k]
+//   becomes   for j: b[j] = a[j][k];  for i: for j: t[i][j] += b[j]
 //
 // Legal when, during the loop, no dependence joins a member of the group to an access outside it.
 #ifndef WEFT_TRANSFORM_ARRAYCOPY_H

@@ -1,0 +1,102 @@
+// What Cost and CodeGen ask of a register tile once it is built.
+#include "weft/Plan/RegisterTile.h"
+
+using namespace llvm;
+
+namespace weft {
+
+bool RegisterTile::isIdempotent() const {
+  return none_of(Ops, [&](const TileOp &Op) {
+    bool Reads =
+        Op.Kind == TileOp::Load || Op.Kind == TileOp::LoadBlock || Op.Kind == TileOp::Carried;
+    return Op.IsLive && Reads && any_of(Families, [&](const Family &F) {
+             return F.IsWritten && F.Where == Families[Op.Family].Where;
+           });
+  });
+}
+
+unsigned RegisterTile::countRounds(const Piece &P) const {
+  SmallSetVector<const Family *, 2> Kept;
+  for (const TileOp &Op : Ops) {
+    if (!Op.IsLive || !(Op.Kind == TileOp::Carried || (Op.Kind == TileOp::Store && Op.IsInvariant)))
+      continue;
+    const Family &F = Families[Op.Family];
+    bool IsSum = Op.Kind == TileOp::Carried || any_of(Ops, [&](const TileOp &Old) {
+                   return Old.IsLive && Old.Kind == TileOp::Carried && Old.Next == Op.Inputs[0];
+                 });
+    if (!IsSum || F.StreamStep != Point{} ||
+        count_if(Families, [&](const Family &X) { return X.Where.Target == F.Where.Target; }) > 1)
+      return 0;
+    Kept.insert(&F);
+  }
+  if (Kept.empty() || Window > 1 || Premise)
+    return 0;
+  unsigned Depth = StreamDepth;
+  auto IsRound = [&](unsigned D) {
+    return !P.Levels[D].isTile() && P.Levels[D].Threads == Sharing::None &&
+           none_of(P.Copies, [&](const auto &C) { return C->Depth > D; }) &&
+           all_of(Kept, [&](const Family *F) { return F->Steps[D] == Point{}; });
+  };
+  while (Depth > 0 && IsRound(Depth - 1))
+    --Depth;
+  return StreamDepth - Depth;
+}
+
+size_t RegisterTile::countLaneLoads(const Nest &N, const Machine &Core) const {
+  size_t Count = 0;
+  for (const TileOp &Op : Ops)
+    if (Op.IsLive && Op.Kind == TileOp::Load && Op.Lanes > 1 && !Families[Op.Family].Where.Buffer &&
+        !Core.masksLoadsOf(N.bytesOf(Op.Type)))
+      Count += Op.Lanes;
+  return Count;
+}
+
+size_t RegisterTile::countStreams(const Nest &N) const {
+  std::set<std::pair<const Array *, Point>> Rows;
+  for (const TileOp &Op : Ops) {
+    if (!Op.IsLive || !Op.Memory || Op.IsInvariant || Op.Kind == TileOp::Carried)
+      continue;
+    const Family &F = Families[Op.Family];
+    if (F.Where.Buffer || F.Where.Target->IsVariable ||
+        std::abs(F.Where.distance(N, F.StreamStep).value_or(0)) != 1)
+      continue;
+    for (unsigned Lane = 0; Lane < Op.Lanes; ++Lane) {
+      Point Row = moved(moved(Op.Offset, F.LeaderOffset, 1), F.LaneStep, Lane);
+      Row[F.Where.Target->rank() - 1] = 0;
+      Rows.emplace(F.Where.Target, Row);
+    }
+  }
+  return Rows.size();
+}
+
+size_t RegisterTile::countRows() const {
+  std::set<std::pair<unsigned, Point>> Rows;
+  for (const TileOp &Op : Ops)
+    if (Op.IsLive && Op.Memory && !Op.IsInvariant && Op.Kind != TileOp::Carried) {
+      const Family &F = Families[Op.Family];
+      Point Row = F.Where.Buffer ? Point{} : Op.Offset;
+      Row[std::max(F.Where.Target->rank(), 1U) - 1] = 0;
+      Rows.emplace(Op.Family, Row);
+    }
+  return Rows.size();
+}
+
+bool usesMasks(Pieces Text) {
+  const Piece &P = Text.front();
+  return P.Facts.IsIndependent && P.Levels.back().Kind == Role::Lanes &&
+         !followsStream(P, P.Levels.back());
+}
+
+std::vector<Piece> unjammed(Pieces Text) {
+  std::vector<Piece> Result(Text.begin(), Text.end());
+  for (auto [Old, New] : zip(Text, Result)) {
+    auto Inner = New.Levels.begin() + Old.streamDepth();
+    auto Stream = std::stable_partition(Inner, New.Levels.end(),
+                                        [&](const Level &L) { return !followsStream(Old, L); });
+    for (Level &L : make_range(Inner, Stream))
+      L = {L.Loop, L.Tiling, L.Value};
+  }
+  return Result;
+}
+
+} // namespace weft
