@@ -11,6 +11,14 @@ static double gainOf(const StepContext &Context, const Plan &Original, const Pla
   return cyclesAt(Context, Original, Typical) / cyclesAt(Context, Chosen, Typical);
 }
 
+/// Every plan costs compile time and code. Where addresses come from data, or the plan does only
+/// what LLVM's vectorizer might, a small estimated gain is seldom a real one.
+static double neededGain(const Plan &P) {
+  if (!all_of(deepestOf(P.Text).Source->accesses(), std::mem_fn(&Access::isAffine)))
+    return 3;
+  return P.Steps.size() == 1 && P.Steps.front().Kind == StepKind::Vectorize ? 2 : LeastGain;
+}
+
 Decision weighPlan(const StepContext &Context, Plan Forced) {
   Plan Original = Plan::original(Context.N);
   double Gain = gainOf(Context, Original, Forced);
@@ -35,7 +43,7 @@ OrRefusal<Decision> choosePlan(const StepContext &Context, bool MustFuse) {
   Decision Result{{Chosen}, gainOf(Context, Original, Chosen)};
   double Apart =
       MustFuse ? gainOf(Context, Original, Planner.improveChildren(Original, 0).Candidate) : 0;
-  if (!Context.Opts.Eager && (Result.Gain <= LeastGain || Result.Gain < 1.1 * Apart))
+  if (!Context.Opts.Eager && (Result.Gain <= neededGain(Result.Chosen) || Result.Gain < 1.1 * Apart))
     return NoGain;
 
   // Whatever the search believed, only this check lets a plan through.
