@@ -73,7 +73,10 @@ void LoopEmitter::emitMerge(Pieces Text, const Array &Reduced, const isl::set &K
              [&] {
                Value *Address = Cells.address({&Reduced}, Subscripts);
                Value *Old = B.CreateAlignedLoad(T, Address, Alignment);
-               B.CreateAlignedStore(B.combine(Kind, Old, Partial), Address, Alignment);
+               // An extremum that nothing beats is never stored, and may be read-only.
+               Value *New = B.combine(Kind, Old, Partial);
+               B.ifThen(B.CreateICmpNE(B.CreateBitCast(New, Bits), B.CreateBitCast(Old, Bits)),
+                        [&] { B.CreateAlignedStore(New, Address, Alignment); });
              });
   });
 }
