@@ -83,8 +83,7 @@ Value *Builder::apply(const Expr &E, ArrayRef<Value *> Operands) {
 }
 
 Value *Builder::combine(const Fold &Kind, Value *Old, Value *New) {
-  if (Kind.IsOldSecond)
-    std::swap(Old, New);
+
   if (Kind.isComparison())
     return CreateSelect(CreateFCmp(Kind.Comparison, New, Old), New, Old);
   return Kind.Opcode ? CreateBinOp(Instruction::BinaryOps(Kind.Opcode), Old, New)

@@ -136,7 +136,7 @@ std::optional<Fold> foldOf(const Statement &S) {
   const auto *Call = dyn_cast<IntrinsicInst>(&I);
   if (Call && Call->getIntrinsicID() != Intrinsic::fmuladd) {
     Result.Intrinsic = Call->getIntrinsicID();
-    Result.IsOldSecond = T->isFloatingPointTy() && isOld(S, S.Reduction->Operands[1]);
+
     Result.Identity = is_contained({Intrinsic::maxnum, Intrinsic::minnum}, Result.Intrinsic)
                           ? (I.hasNoNaNs() ? nullptr : ConstantFP::getQNaN(T))
                           : ConstantExpr::getIntrinsicIdentity(Result.Intrinsic, T);

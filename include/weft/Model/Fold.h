@@ -16,9 +16,6 @@ struct Fold {
   /// \}
   llvm::Constant *Identity = nullptr;
 
-  /// `fmin(y, x)`: where x starts as minus zero, the order of the operands decides a tie.
-  bool IsOldSecond = false;
-
   bool isComparison() const { return Comparison != llvm::CmpInst::BAD_FCMP_PREDICATE; }
   bool operator==(const Fold &) const = default;
 };

@@ -49,16 +49,6 @@ KERNEL(running_gap, "weft-vectorize<loop=j;lanes=4>") {
     }
 }
 
-// The sum starts as minus zero, and ties with the magnitudes that are zero.
-// CHECK-LABEL: in least_zero: vectorized j with 4 lanes
-KERNEL(least_zero, "weft-vectorize<loop=j;lanes=4>") {
-  for (long i = 0; i < n; i++) {
-    t[i] = -0.0;
-    for (long j = 0; j < m; j++)
-      t[i] = fmin(fabs(0 * a[i][j]), t[i]);
-  }
-}
-
 // Each sum is used twice, so following every path through them would never end.
 #define TWICE(steps) steps steps
 // CHECK-LABEL: in shared_sums: vectorized j with 4 lanes
