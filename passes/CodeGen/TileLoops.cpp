@@ -45,9 +45,14 @@ void TileEmitter::emitEdge(Value *From, Value *To) {
   Loops.emitPlain(Rest, Stream, Known, /*IsFinal=*/true);
 }
 
-/// Such a loop waits for memory, and once it is unrolled the prefetcher loses its stride.
-static bool storesAcrossRows(const Nest &N, const RegisterTile &Body) {
-  return any_of(Body.Families,
+/// Such a loop waits for memory, and once it is unrolled the prefetcher loses its stride. The runs
+/// in a tile are too short for the prefetcher anyway.
+static bool storesAcrossRows(const Nest &N, const Piece &P, const RegisterTile &Body) {
+  return none_of(P.Levels,
+                 [&](const Level &L) {
+                   return L.isTile() && L.Value == P.Levels[Body.StreamDepth].Value;
+                 }) &&
+         any_of(Body.Families,
                 [&](const Family &F) { return F.IsWritten && !F.Where.distance(N, F.StreamStep); });
 }
 
@@ -82,7 +87,7 @@ void TileEmitter::emitSteady(const RegisterTile &Body, Range Steps, bool IsMaske
         emitOps(/*Invariant=*/true, /*Stores=*/false);
       BasicBlock *Before = B.GetInsertBlock();
       // After scalar replacement alone, LLVM may unroll and vectorize as it would the original.
-      bool IsFinal = Text.front().depth() > Stream + 1 || storesAcrossRows(N, Body);
+      bool IsFinal = Text.front().depth() > Stream + 1 || storesAcrossRows(N, Text.front(), Body);
       B.repeat({B.index(0), B.CreateSub(Steps.Most, Steps.Least)}, Body.Window, IsFinal,
                [&](Value *Done) {
                  for (auto [Id, Slot] : Carried)

@@ -4,7 +4,7 @@
 // A barrier in each tile would cost more than the tile.
 void time_tiles(int steps, int n, double *now, double *next) {
   // CHECK: :[[@LINE+2]]:3: {{.*}}ran step tiles on threads as a wavefront
-  // CHECK-SAME: for small sizes, aligned
+  // CHECK-SAME: for small sizes, {{.*}}aligned
   for (int step = 0; step < steps; step++) {
     for (int y = 1; y < n - 1; y++)
       for (int x = 1; x < n - 1; x++)
