@@ -43,7 +43,8 @@ OrRefusal<Decision> choosePlan(const StepContext &Context, bool MustFuse) {
   Decision Result{{Chosen}, gainOf(Context, Original, Chosen)};
   double Apart =
       MustFuse ? gainOf(Context, Original, Planner.improveChildren(Original, 0).Candidate) : 0;
-  if (!Context.Opts.Eager && (Result.Gain <= neededGain(Result.Chosen) || Result.Gain < 1.1 * Apart))
+  if (!Context.Opts.Eager &&
+      (Result.Gain <= neededGain(Result.Chosen) || Result.Gain < 1.1 * Apart))
     return NoGain;
 
   // Whatever the search believed, only this check lets a plan through.
