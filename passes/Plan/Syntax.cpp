@@ -101,7 +101,13 @@ isl::ast_node generateLoops(const Nest &N, Pieces Text, unsigned Depth, const is
       Options = Options.unite(isl::map::from_domain_and_range(Own, Separate));
     }
   }
-  isl_ast_build *Raw = isl_ast_build_from_context(Known.copy());
+  // isl can take one parameter for another in a remainder unless all list them in one order.
+  Schedule =
+      isl::manage(isl_union_map_align_params(Schedule.release(), Known.get_space().release()));
+  Options =
+      isl::manage(isl_union_map_align_params(Options.release(), Schedule.get_space().release()));
+  isl_ast_build *Raw =
+      isl_ast_build_from_context(Known.align_params(Schedule.get_space()).release());
   isl::ast_build Build = isl::manage(isl_ast_build_set_options(Raw, Options.release()));
   return isl::manage(isl_ast_build_node_from_schedule_map(Build.get(), Schedule.release()));
 }

@@ -43,3 +43,13 @@ KERNEL(other_rows, "weft-unroll-jam<loop=i;factor=3>,weft-vectorize<loop=j;lanes
       if (i != l)
         a[i][j] += t[i] * b[l][j];
 }
+
+// Which of two jammed rows runs depends on a remainder of an outer counter.
+// CHECK-LABEL: in every_other_row: unrolled and jammed i by 2
+KERNEL(every_other_row, "weft-unroll-jam<loop=i;factor=2>") {
+  for (unsigned long i = 0; i < n; i++)
+    for (unsigned long j = 0; j < m; j++)
+      for (unsigned long k = 0; k < l; k++)
+        if ((i + j) % 2 == 0)
+          a[k][i] -= b[k][j];
+}
