@@ -53,3 +53,13 @@ KERNEL(every_other_row, "weft-unroll-jam<loop=i;factor=2>") {
         if ((i + j) % 2 == 0)
           a[k][i] -= b[k][j];
 }
+
+// Hundreds of accesses, each to another row, stay plain loops.
+// CHECK-LABEL: in scattered: vectorized i with 256 lanes
+// IR-LABEL: define internal i1 @scattered.weft
+// IR-NOT: insertelement
+KERNEL(scattered, "weft-vectorize<loop=i;lanes=256>") {
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < m; j++)
+      a[i][j] += b[i][j];
+}
