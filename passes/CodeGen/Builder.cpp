@@ -292,6 +292,11 @@ Range Builder::rangeOf(const isl::set &Line) {
   return Hull;
 }
 
+// The gaps go first: isl can take minutes, within its quota, to write them as divisions.
+Range Builder::rangeOf(const isl::set &Line, const isl::set &Known) {
+  return rangeOf(Line.remove_divs().gist_params(Known.remove_divs()));
+}
+
 Value *Builder::leastOf(const isl::set &Line) {
   if (isl_set_involves_locals(Line.get()) != isl_bool_true || isEmpty(Line))
     return rangeOf(Line).Least;
@@ -303,7 +308,7 @@ Value *Builder::leastOf(const isl::set &Line) {
 Value *Builder::extentOf(const Statement &S, unsigned D) {
   if (S.Extents[D])
     return index(S.Extents[D]);
-  Range R = rangeOf(valuesOf(S.Domain, Poly::symbol(D)).gist_params(S.Domain.params()));
+  Range R = rangeOf(valuesOf(S.Domain, Poly::symbol(D)), S.Domain.params());
   return countOf(R);
 }
 

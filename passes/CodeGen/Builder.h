@@ -49,6 +49,8 @@ public:
   llvm::Value *holds(const isl::set &Parameters);
   /// The range of a one-dimensional set, widened if it has gaps; empty if Least > Most.
   Range rangeOf(const isl::set &Line);
+  /// The same, with no test of what is \p Known of the parameters.
+  Range rangeOf(const isl::set &Line, const isl::set &Known);
   /// The exact least value of a one-dimensional set; any value if it is empty.
   llvm::Value *leastOf(const isl::set &Line);
   /// The number of values that counter \p D of \p S takes, if the statement runs at all.

@@ -31,7 +31,7 @@ void LoopEmitter::reserveCopy(const Copy &C, Pieces Text) {
       Extents.push_back(B.index(*Bound));
       continue;
     }
-    Range All = B.rangeOf(valuesOf(C.Source->Cells, Poly::symbol(D)).gist_params(N.Context));
+    Range All = B.rangeOf(valuesOf(C.Source->Cells, Poly::symbol(D)), N.Context);
     Value *Extent = B.countOf(All);
     Extents.push_back(Bound ? B.min(Extent, B.index(*Bound)) : Extent);
   }

@@ -113,7 +113,7 @@ void Guard::checkParameters() {
     Range Total{B.index(0), B.index(0)};
     Value *IsUnused = B.getFalse();
     for (const auto &[Factor, Line] : Check.Terms) {
-      Range R = B.rangeOf(Line.gist_params(N.Context));
+      Range R = B.rangeOf(Line, N.Context);
       Value *IsEmpty = B.CreateICmpSGT(R.Least, R.Most),
             *By = B.CreateSelect(IsEmpty, B.index(0), checked(Factor));
       Value *X = checked(Intrinsic::smul_with_overflow, By, R.Least),
@@ -134,7 +134,7 @@ Guard::Extent Guard::measure(const Array &A) {
   Values Strides, Reaches;
   Value *First = B.index(0), *Length = B.index(A.CellBytes);
   for (unsigned D = 0; D < A.rank(); ++D) {
-    Range R = B.rangeOf(valuesOf(A.Cells, Poly::symbol(D)).gist_params(N.Context));
+    Range R = B.rangeOf(valuesOf(A.Cells, Poly::symbol(D)), N.Context);
     // An array that these sizes leave untouched counts as its first cell.
     Value *IsEmpty = B.CreateICmpSGT(R.Least, R.Most);
     R = {B.CreateSelect(IsEmpty, B.index(0), R.Least), B.CreateSelect(IsEmpty, B.index(0), R.Most)};

@@ -75,7 +75,7 @@ void Memory::addVariable(const Array &Variable, Pieces Text) {
         for (const Access *A : S.accesses())
           if (A->Target == &Variable)
             Line = Line.unite(valuesOf(S.Domain, A->Subscripts[D].poly()));
-      Range Cells = B.rangeOf(Line.gist_params(B.N.Context));
+      Range Cells = B.rangeOf(Line, B.N.Context);
       Space.Origin[D] = Cells.Least;
       Extent = B.countOf(Cells);
     }

@@ -18,7 +18,7 @@ void Guard::checkRowLengths() {
     checkLimits(parametersOf(Table.Rows));
     Value *First = B.evaluate(Table.Address, {}, B.getPtrTy()),
           *Length = B.evaluate(Table.LengthBytes);
-    B.forEach(B.rangeOf(Table.Rows.gist_params(N.Context)), 1, true, [&](Value *Row) {
+    B.forEach(B.rangeOf(Table.Rows, N.Context), 1, true, [&](Value *Row) {
       Value *Entry = B.offset(First, B.scale(Row, B.index(Table.StrideBytes)));
       auto WordAt = [&](int64_t Offset) {
         Value *Pointer =

@@ -63,7 +63,7 @@ void LoopEmitter::emitMerge(Pieces Text, const Array &Reduced, const isl::set &K
       Cell = Cell.unite(P.Domain.apply(P.Source->Write->Relation));
   Values Subscripts;
   for (unsigned D = 0; D < Reduced.rank(); ++D)
-    Subscripts.push_back(B.rangeOf(valuesOf(Cell, Poly::symbol(D)).gist_params(Known)).Least);
+    Subscripts.push_back(B.rangeOf(valuesOf(Cell, Poly::symbol(D)), Known).Least);
   Type *T = S.Write->Type, *Bits = B.getIntNTy(T->getPrimitiveSizeInBits());
   Align Alignment = Cells.alignmentOf({&Reduced}, *S.Write);
   B.forEach({B.index(0), B.CreateSub(Crew->Size, B.index(1))}, 1, /*IsFinal=*/true, [&](Value *Of) {
@@ -86,7 +86,7 @@ static Range grainsOf(Builder &B, Pieces Text, const Axis &Along, const isl::set
   isl::set Line = isl::set::empty(universe(B.N.isl(), 1).get_space());
   for (auto [P, At] : zip(Text, Along.Depths))
     Line = Line.unite(valuesOf(P.Domain, P.Levels[At].Value.poly()));
-  Range All = B.rangeOf(Line.coalesce().gist_params(Known));
+  Range All = B.rangeOf(Line.coalesce(), Known);
   return {B.floorDivide(All.Least, Along.Grain), B.floorDivide(All.Most, Along.Grain)};
 }
 

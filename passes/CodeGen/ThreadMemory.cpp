@@ -19,7 +19,7 @@ void Memory::addReplica(const Array &A, bool IsWhole) {
   if (IsWhole && A.IsVariable)
     Bytes = Variables.lookup(&A)->Bytes;
   for (unsigned D = 0; D < A.rank() && IsWhole && !A.IsVariable; ++D) {
-    Range R = B.rangeOf(valuesOf(A.Cells, Poly::symbol(D)).gist_params(B.N.Context));
+    Range R = B.rangeOf(valuesOf(A.Cells, Poly::symbol(D)), B.N.Context);
     Value *Stride = strideOf({&A}, D);
     First = B.add(First, B.scale(Stride, R.Least));
     Bytes = B.add(Bytes, B.scale(Stride, B.max(B.CreateSub(R.Most, R.Least), B.index(0))));
