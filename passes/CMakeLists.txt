@@ -63,6 +63,7 @@ add_library(Weft MODULE
   Model/Nest.cpp
   Model/Phis.cpp
   Model/Regions.cpp
+  Model/Routes.cpp
   Model/Scalars.cpp
   Model/Scratch.cpp
   Model/Search.cpp

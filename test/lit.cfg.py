@@ -28,6 +28,7 @@ if config.sanitizer_runtime:
                 f'exec {tool} "$@"\n')
             wrapper.chmod(0o755)
     tools = wrappers
+    config.environment["PATH"] = os.pathsep.join([str(wrappers), config.environment["PATH"]])
 # Plans are checked for one machine, so that tests agree on every host.
 PINNED = "--target=x86_64-linux-gnu -march=x86-64-v3"
 config.substitutions += [

@@ -116,8 +116,7 @@ static bool isBroken(Pieces Text, Link L, unsigned Depth) {
     if (Loop.Kind == Role::Lanes && L.From != L.To)
       return L.From > L.To || !isEmpty(pairsAtDistance(Text, L, Depth, std::nullopt, -1));
     // A register tile keeps a partial result in each lane, or else cannot be built.
-    if (Loop.Kind == Role::Lanes && MayReorder && followsStream(Text[L.From], Loop) &&
-        staysAlongStream(Text[L.From]))
+    if (Loop.Kind == Role::Lanes && MayReorder && staysAlongStream(Text[L.From]))
       return false;
     if (Loop.Kind == Role::Lanes && L.Source->Kind != DependenceKind::Anti)
       return !isEmpty(L.Pairs);

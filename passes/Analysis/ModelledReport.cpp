@@ -53,7 +53,7 @@ static void addWithinArrays(NestReport &Report, const Nest &N, const Dependences
 static isl::map bytesTouched(const Nest &N, const Access &X, const Poly &Origin) {
   const Array &A = *X.Target;
   Poly Start = A.Base - Origin, Byte = Poly::symbol(A.rank());
-  if (A.Rows || A.Cells.is_null() || !Start.asConstant())
+  if (A.hasTables() || A.Cells.is_null() || !Start.asConstant())
     return {};
   for (auto [D, Stride] : enumerate(A.Strides))
     Start = Start + Stride * Poly::symbol(D);
@@ -131,7 +131,7 @@ static void addAcrossArrays(NestReport &Report, const Nest &N, const ReportConte
       auto [Entry, IsNew] = Shares.try_emplace({&A, &B});
       if (IsNew)
         Entry->second =
-            &A == &B ? A.Rows || Overrun.contains(&A) : mayAlias(N, A, B, Context.Aliases);
+            &A == &B ? A.hasTables() || Overrun.contains(&A) : mayAlias(N, A, B, Context.Aliases);
       // Two parts of one object are not the caller's to keep apart.
       const Value *Base = basePointerOf(N, A);
       bool IsAvoidable = &A == &B ? !Overrun.contains(&A) : !Base || Base != basePointerOf(N, B);

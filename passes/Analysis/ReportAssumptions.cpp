@@ -54,7 +54,7 @@ static std::string sizesText(const Nest &N, const isl::set &Sizes) {
 /// null if the strides are unrelated.
 static isl::set findOverruns(const Nest &N, const Array &A) {
   isl::set Overruns = universeOfParameters(N.isl()).complement();
-  for (unsigned D = A.Rows ? 2 : 1; D < A.rank(); ++D) {
+  for (unsigned D = A.Tables.size() + 1; D < A.rank(); ++D) {
     // Constant strides need not divide each other, so those dimensions are measured together, in
     // bytes. Any other is measured in its own stride, less the constant factor.
     bool IsInBytes =
@@ -96,7 +96,7 @@ SmallPtrSet<const Array *, 2> addAssumptions(NestReport &Report, const Nest &N) 
   for (const Array &A : N.Arrays) {
     if (A.IsVariable || !A.IsWritten || A.Cells.is_null())
       continue;
-    if (A.rank() == 1 && !A.Rows && !A.Strides.front().asConstant())
+    if (A.rank() == 1 && !A.hasTables() && !A.Strides.front().asConstant())
       Report.Assumptions.push_back("the stride of '" + nameOf(N, A) + "' is not zero");
     if (A.rank() < 2)
       continue;

@@ -129,17 +129,52 @@ void Guard::checkParameters() {
   requireNoOverflow();
 }
 
+/// An array that these sizes leave untouched counts as its first cell.
+static Range orFirstCell(Builder &B, Range R) {
+  Value *IsEmpty = B.CreateICmpSGT(R.Least, R.Most);
+  return {B.CreateSelect(IsEmpty, B.index(0), R.Least),
+          B.CreateSelect(IsEmpty, B.index(0), R.Most)};
+}
+
+Range Guard::subscriptRange(const Array &A, unsigned D) {
+  isl::set Line = valuesOf(A.Cells, Poly::symbol(D));
+  Range Wide = B.rangeOf(Line, N.Context), Box{};
+  if (isl_set_involves_locals(Line.get()) != isl_bool_true || !A.ElementType || D < A.Tables.size())
+    return Wide;
+  // After `i += 4` that range of `i + 3` runs past the array, and into its neighbour in memory.
+  // The box around each statement's counters does not.
+  for (const Statement &S : N.Statements) {
+    std::array<Range, MaxDepth> Counters{};
+    for (const Access *X : S.accesses()) {
+      if (X->Target != &A)
+        continue;
+      if (!X->isAffine())
+        return Wide;
+      Values Low, High;
+      for (unsigned C = 0; C < S.depth(); ++C) {
+        int64_t Factor = X->Subscripts[D].Row.Coef[C];
+        if (Factor != 0 && !Counters[C].Least)
+          Counters[C] = orFirstCell(B, B.rangeOf(valuesOf(S.Domain, Poly::symbol(C)), N.Context));
+        Range R = Factor != 0 ? Counters[C] : Range{B.index(0), B.index(0)};
+        Low.push_back(Factor > 0 ? R.Least : R.Most);
+        High.push_back(Factor > 0 ? R.Most : R.Least);
+      }
+      Value *Least = B.evaluate(X->Subscripts[D].poly(), Low);
+      Value *Most = B.evaluate(X->Subscripts[D].poly(), High);
+      Box = Box.Least ? Range{B.min(Box.Least, Least), B.max(Box.Most, Most)} : Range{Least, Most};
+    }
+  }
+  return Box.Least ? Range{B.max(Wide.Least, Box.Least), B.min(Wide.Most, Box.Most)} : Wide;
+}
+
 Guard::Extent Guard::measure(const Array &A) {
   Extent Result{&A};
   Values Strides, Reaches;
   Value *First = B.index(0), *Length = B.index(A.CellBytes);
   for (unsigned D = 0; D < A.rank(); ++D) {
-    Range R = B.rangeOf(valuesOf(A.Cells, Poly::symbol(D)), N.Context);
-    // An array that these sizes leave untouched counts as its first cell.
-    Value *IsEmpty = B.CreateICmpSGT(R.Least, R.Most);
-    R = {B.CreateSelect(IsEmpty, B.index(0), R.Least), B.CreateSelect(IsEmpty, B.index(0), R.Most)};
-    if (D == 0 && A.Rows) {
-      Result.Rows = R;
+    Range R = orFirstCell(B, subscriptRange(A, D));
+    if (D < A.Tables.size()) {
+      Result.Rows.push_back(R);
       continue;
     }
     Value *Stride = Strides.emplace_back(B.evaluate(A.Strides[D]));
@@ -165,9 +200,13 @@ Guard::Extent Guard::measure(const Array &A) {
     Value *Spans = B.CreateICmpSLE(Inside, Strides[D]);
     require(B.CreateOr(Spans, B.CreateIsNull(Reaches[D])));
   }
-  Result.Begin = A.Rows ? First : B.add(B.evaluate(A.Base), First);
-  Result.End =
-      A.Rows ? B.add(First, Length) : checked(Intrinsic::uadd_with_overflow, Result.Begin, Length);
+  if (!Strides.empty()) {
+    Result.Pitch = Strides.front();
+    Result.Width = B.CreateSub(Length, Reaches.front());
+  }
+  Result.Begin = A.hasTables() ? First : B.add(B.evaluate(A.Base), First);
+  Result.End = A.hasTables() ? B.add(First, Length)
+                             : checked(Intrinsic::uadd_with_overflow, Result.Begin, Length);
   return Result;
 }
 
@@ -177,11 +216,31 @@ static bool areDistinctObjects(const Nest &N, const Array &X, const Array &Y) {
          isa_and_nonnull<GlobalVariable, AllocaInst>(B);
 }
 
+/// Whether the rows of \p A are a distance apart that no loop runs to, as in a block of a matrix.
+static bool hasLeadingDimension(const Array &A) {
+  auto Sizes = parametersOf(A.Cells);
+  return A.Strides.front().mentions([&](SymbolId Id) { return !is_contained(Sizes, Id); });
+}
+
+// Modulo the larger pitch, each array covers one interval of addresses.
+Value *Guard::areSideBySide(const Extent &X, const Extent &Y) {
+  Value *Pitch = B.max(B.max(X.Pitch, Y.Pitch), B.index(1));
+  auto WidthOf = [&](const Extent &E) {
+    return B.CreateSelect(B.CreateICmpEQ(E.Pitch, Pitch), E.Width, B.CreateSub(E.End, E.Begin));
+  };
+  Value *IsFirst = B.CreateICmpULE(X.Begin, Y.Begin), *Distance = B.CreateSub(Y.Begin, X.Begin);
+  Value *Gap = B.CreateURem(B.CreateSelect(IsFirst, Distance, B.CreateNeg(Distance)), Pitch);
+  Gap = B.CreateSelect(IsFirst, Gap, B.CreateSub(Pitch, Gap));
+  Value *StartsAfter = B.CreateICmpULE(WidthOf(X), Gap);
+  Value *EndsBefore = B.CreateICmpULE(WidthOf(Y), B.CreateSub(Pitch, Gap));
+  return B.CreateAnd(StartsAfter, EndsBefore);
+}
+
 void Guard::checkErrno() {
   Value *Errno = nullptr;
   for (const Extent &X : Extents) {
     Type *Cell = X.Of->ElementType;
-    if (X.Of->Rows || (Cell && !Cell->isIntegerTy()))
+    if (X.Of->hasTables() || (Cell && !Cell->isIntegerTy()))
       continue;
     if (!Errno)
       Errno = B.CreatePtrToInt(B.errnoAddress(), B.getInt64Ty());
@@ -200,10 +259,14 @@ void Guard::checkArrays() {
   for (auto [Index, X] : enumerate(Extents)) {
     Value *Apart = B.getTrue();
     for (const Extent &Y : ArrayRef(Extents).take_front(Index))
-      if ((X.Of->IsWritten || Y.Of->IsWritten) && !X.Of->Rows && !Y.Of->Rows &&
+      if ((X.Of->IsWritten || Y.Of->IsWritten) && !X.Of->hasTables() && !Y.Of->hasTables() &&
           !areDistinctObjects(N, *X.Of, *Y.Of)) {
         Value *IsBelow = B.CreateICmpULE(X.End, Y.Begin);
-        Apart = B.CreateAnd(B.CreateOr(IsBelow, B.CreateICmpULE(Y.End, X.Begin)), Apart);
+        Value *Misses = B.CreateOr(IsBelow, B.CreateICmpULE(Y.End, X.Begin));
+        if (X.Pitch && Y.Pitch && (hasLeadingDimension(*X.Of) || hasLeadingDimension(*Y.Of)))
+          Misses = B.CreateOr(B.valueIf(B.CreateNot(Misses), [&] { return areSideBySide(X, Y); }),
+                              Misses);
+        Apart = B.CreateAnd(Misses, Apart);
       }
     require(Apart);
   }

@@ -34,15 +34,21 @@ private:
   struct Extent {
     const Array *Of;
     llvm::Value *Begin, *End;
-    /// For an array with a table, its rows; the bytes then count from the start of each.
-    Range Rows = {};
+    /// For an array with tables, its rows in each; the bytes then count from the start of each.
+    llvm::SmallVector<Range, 2> Rows = {};
+    /// The stride of its first dimension, and the bytes that it covers at each step of that.
+    llvm::Value *Pitch = nullptr, *Width = nullptr;
   };
   void checkLimits(llvm::ArrayRef<SymbolId> Parameters);
   /// Arithmetic that records an overflow, for `requireNoOverflow`.
   llvm::Value *checked(llvm::Intrinsic::ID Operation, llvm::Value *X, llvm::Value *Y);
   llvm::Value *checked(const Poly &P);
   void requireNoOverflow();
+  /// The values of subscript \p D of \p A.
+  Range subscriptRange(const Array &A, unsigned D);
   Extent measure(const Array &A);
+  /// Whether the rows of each lie in the gaps between those of the other.
+  llvm::Value *areSideBySide(const Extent &X, const Extent &Y);
   /// No array is errno itself, which the model does not see a math function write.
   void checkErrno();
 

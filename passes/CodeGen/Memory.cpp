@@ -115,11 +115,16 @@ Value *const &Memory::addScratch(Value *Bytes) {
   return Space.Base;
 }
 
-void Memory::addRowTable(const Array &A, Range Rows) {
+void Memory::addRowTable(const Array &A, ArrayRef<Range> Rows) {
   Buffer &Space = *(RowTables[&A] = &Buffers.emplace_back());
-  Space.Origin = {Rows.Least};
-  Space.LastRow = Rows.Most;
-  reserve(Space, multiply(B.index(8), B.countOf(Rows)), B.getPtrTy());
+  Value *Bytes = B.index(8);
+  for (const Range &R : reverse(Rows)) {
+    Space.Origin.insert(Space.Origin.begin(), R.Least);
+    Space.LastRow.insert(Space.LastRow.begin(), R.Most);
+    Space.StrideBytes.insert(Space.StrideBytes.begin(), Bytes);
+    Bytes = multiply(Bytes, B.countOf(R));
+  }
+  reserve(Space, Bytes, B.getPtrTy());
 }
 
 /// Calls the C library without changing errno.
@@ -190,7 +195,7 @@ Value *Memory::strideOf(Location Where, unsigned Dimension) {
 }
 
 Value *Memory::bytesAlong(Location Where, const Point &Step) {
-  if (!Where.Buffer && Where.Target->Rows && Step[0] != 0)
+  if (!Where.Buffer && Where.Target->changesRow(Step))
     return nullptr;
   Value *Bytes = B.index(0);
   for (unsigned D = 0; D < Where.Target->rank(); ++D)
@@ -199,14 +204,17 @@ Value *Memory::bytesAlong(Location Where, const Point &Step) {
   return Bytes;
 }
 
-Value *Memory::rowTableEntry(const Array &A, Value *Row) {
+Value *Memory::rowTableEntry(const Array &A, ArrayRef<Value *> Row) {
   Buffer &Table = *RowTables.lookup(&A);
-  return B.CreateGEP(B.getPtrTy(), Table.Base, B.CreateSub(Row, Table.Origin.front()));
+  Value *Entry = Table.Base;
+  for (auto [Index, First, Stride] : zip(Row, Table.Origin, Table.StrideBytes))
+    Entry = B.offset(Entry, B.scale(B.CreateSub(Index, First), Stride));
+  return Entry;
 }
 
-Value *Memory::nearestRow(const Array &A, Value *Row) {
+Value *Memory::nearestRow(const Array &A, unsigned Dimension, Value *Row) {
   Buffer &Table = *RowTables.lookup(&A);
-  return B.min(B.max(Row, Table.Origin.front()), Table.LastRow);
+  return B.min(B.max(Row, Table.Origin[Dimension]), Table.LastRow[Dimension]);
 }
 
 Value *Memory::address(Location Where, ArrayRef<Value *> Subscripts, ArrayRef<Value *> Offsets) {
@@ -216,8 +224,11 @@ Value *Memory::address(Location Where, ArrayRef<Value *> Subscripts, ArrayRef<Va
   if (Elsewhere.IsOneCell)
     return Elsewhere.Base;
   Value *Pointer = Elsewhere.Base;
-  if (!Space && A.Rows) {
-    Value *Row = Offsets.empty() ? Subscripts.front() : B.add(Subscripts.front(), Offsets.front());
+  unsigned Tables = Space ? 0 : A.Tables.size();
+  if (Tables > 0) {
+    Values Row(Subscripts.take_front(Tables));
+    for (auto [Index, Offset] : zip(Row, Offsets))
+      Index = B.add(Index, Offset);
     LoadInst *Start = B.CreateLoad(B.getPtrTy(), rowTableEntry(A, Row));
     annotate(Start, {}, nullptr);
     Pointer = Start;
@@ -226,7 +237,7 @@ Value *Memory::address(Location Where, ArrayRef<Value *> Subscripts, ArrayRef<Va
   }
 
   Value *Bytes = B.index(0), *Extra = B.index(0);
-  for (unsigned D = !Space && A.Rows; D < A.rank(); ++D) {
+  for (unsigned D = Tables; D < A.rank(); ++D) {
     Value *Cell = Space ? B.CreateSub(Subscripts[D], Space->Origin[D]) : Subscripts[D];
     if (A.IsVariable && !Where.Buffer &&
         Space->Layout.Dimensions[D].Kind == VariableLayout::Dimension::Tiled) {

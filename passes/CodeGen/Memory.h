@@ -20,7 +20,8 @@ public:
   void addVariable(const Array &Variable, Pieces Text);
   /// \p Extents are the most cells that one run of the copy's loop needs, by dimension.
   void addCopy(const Copy &C, llvm::ArrayRef<llvm::Value *> Extents, bool IsPrivate);
-  void addRowTable(const Array &A, Range Rows);
+  /// One pointer for each row, however many tables lead to it.
+  void addRowTable(const Array &A, llvm::ArrayRef<Range> Rows);
   /// Returns where to find the pointer.
   llvm::Value *const &addScratch(llvm::Value *Bytes);
   /// Space for each thread that the others can reach too.
@@ -55,9 +56,9 @@ public:
                        llvm::ArrayRef<llvm::Value *> Offsets = {});
   /// The bytes that \p Step moves an address by; null if it moves to another row of a table.
   llvm::Value *bytesAlong(Location Where, const Point &Step);
-  llvm::Value *rowTableEntry(const Array &A, llvm::Value *Row);
+  llvm::Value *rowTableEntry(const Array &A, llvm::ArrayRef<llvm::Value *> Row);
   /// The row of the table that is nearest to \p Row.
-  llvm::Value *nearestRow(const Array &A, llvm::Value *Row);
+  llvm::Value *nearestRow(const Array &A, unsigned Dimension, llvm::Value *Row);
 
   llvm::Align alignmentOf(Location Where, const Access &A) const;
   /// Tells alias analysis what the guard has proved about \p I.
@@ -68,7 +69,8 @@ private:
     llvm::Value *Base = nullptr, *Bytes = nullptr;
     /// By dimension; the origin of a Tiled one follows from its tile loop.
     Values StrideBytes = {}, Origin = {};
-    llvm::Value *StripBytes = nullptr, *LastRow = nullptr;
+    llvm::Value *StripBytes = nullptr;
+    Values LastRow = {};
     VariableLayout Layout = {};
     /// Each thread has its own: this far into its slice of the heap block, or on its stack.
     bool IsPrivate = false;

@@ -9,8 +9,14 @@ namespace weft {
 /// An interval is three words: its first byte, its end, and its end again if it is written.
 constexpr unsigned IntervalWords = 3;
 
-static Value *countOf(Builder &B, const Range &Rows) {
-  return Rows.Least ? B.countOf(Rows) : B.index(1);
+/// The list of so many rows is past the limit on buffers, and a product of two cannot overflow.
+constexpr int64_t TooManyRows = 1 << 24;
+
+static Value *countOf(Builder &B, ArrayRef<Range> Rows) {
+  Value *Count = B.index(1);
+  for (const Range &R : Rows)
+    Count = B.scale(Count, B.min(B.countOf(R), B.index(TooManyRows)));
+  return Count;
 }
 
 void Guard::checkRowLengths() {
@@ -32,12 +38,12 @@ void Guard::checkRowLengths() {
 }
 
 void Guard::reserveRowTables(Memory &Cells) {
-  if (none_of(Extents, [](const Extent &E) { return E.Of->Rows.has_value(); }))
+  if (none_of(Extents, [](const Extent &E) { return E.Of->hasTables(); }))
     return;
   Value *Count = B.index(0);
   for (const Extent &E : Extents) {
     Count = B.add(Count, countOf(B, E.Rows));
-    if (E.Of->Rows)
+    if (E.Of->hasTables())
       Cells.addRowTable(*E.Of, E.Rows);
   }
   Intervals = &Cells.addScratch(B.scale(Count, B.index(int64_t(8) * IntervalWords)));
@@ -78,16 +84,33 @@ static void sortIntervals(Builder &B, Value *List, Value *Count) {
   B.SetInsertPoint(Sorted);
 }
 
-static Value *startOfRow(Builder &B, const Array &A, Value *Row) {
-  const RowTable &Table = *A.Rows;
-  Value *Place = B.offset(B.evaluate(Table.Address, {}, B.getPtrTy()),
-                          B.scale(Row, B.index(Table.StrideBytes)));
-  Value *Entry = B.CreateFreeze(B.CreateAlignedLoad(Table.EntryType, Place, Align(1)));
+static Value *startOfRow(Builder &B, const Array &A, ArrayRef<Value *> Row) {
+  Value *Entry = nullptr;
+  for (auto [Table, Index] : zip(A.Tables, Row)) {
+    Value *First = Entry ? B.offset(Entry, B.evaluate(Table.Address))
+                         : B.evaluate(Table.Address, {}, B.getPtrTy());
+    Value *Place = B.offset(First, B.scale(Index, B.index(Table.StrideBytes)));
+    Entry = B.CreateFreeze(B.CreateAlignedLoad(Table.EntryType, Place, Align(1)));
+  }
   if (Entry->getType()->isPointerTy())
     return B.offset(Entry, B.evaluate(A.Base));
+  const RowTable &Table = A.Tables.back();
   Entry = B.CreateIntCast(Entry, B.getInt64Ty(), !Table.IsUnsigned);
   Value *Bytes = B.scale(Entry, B.evaluate(Table.Scale));
   return B.offset(B.evaluate(A.Base, {}, B.getPtrTy()), Bytes);
+}
+
+/// Emits \p Body for each row, within \p Ranges, that holds one of \p Cells.
+static void forEachRow(Builder &B, const isl::set &Cells, ArrayRef<Range> Ranges, Values Row,
+                       function_ref<void(ArrayRef<Value *>)> Body) {
+  unsigned D = Row.size();
+  if (D == Ranges.size())
+    return B.ifThen(B.holds(Cells.params().gist(B.N.Context)), [&] { Body(Row); });
+  B.forEach(Ranges[D], 1, true, [&](Value *Index) {
+    B.bind(B.extraSymbol(D), Index);
+    Row.push_back(Index);
+    forEachRow(B, withValue(Cells, Poly::symbol(D), B.extraSymbol(D), 1), Ranges, Row, Body);
+  });
 }
 
 Value *Guard::inspectRows(Memory &Cells) {
@@ -111,22 +134,18 @@ Value *Guard::inspectRows(Memory &Cells) {
     Insist(B.CreateICmpULT(Begin, End));
   };
   for (const Extent &E : Extents) {
-    if (!E.Of->Rows) {
+    if (!E.Of->hasTables()) {
       Append(*E.Of, E.Begin, E.End);
       continue;
     }
-    SymbolId Row = B.extraSymbol(0);
-    isl::set IsUsed = withValue(E.Of->Cells, Poly::symbol(0), Row, 1).params().gist(N.Context);
-    B.forEach(E.Rows, 1, true, [&](Value *Index) {
-      B.bind(Row, Index);
-      B.ifThen(B.holds(IsUsed), [&] {
-        Value *Start = startOfRow(B, *E.Of, Index), *Number = B.CreatePtrToInt(Start, Word);
-        B.CreateStore(Start, Cells.rowTableEntry(*E.Of, Index));
-        Value *Begin = B.add(Number, E.Begin);
-        Append(*E.Of, Begin, B.add(Number, E.End));
-      });
+    forEachRow(B, E.Of->Cells, E.Rows, {}, [&](ArrayRef<Value *> Row) {
+      Value *Start = startOfRow(B, *E.Of, Row), *Number = B.CreatePtrToInt(Start, Word);
+      B.CreateStore(Start, Cells.rowTableEntry(*E.Of, Row));
+      Value *Begin = B.add(Number, E.Begin);
+      Append(*E.Of, Begin, B.add(Number, E.End));
     });
   }
+
   Value *Total = B.CreateLoad(Word, Count);
   sortIntervals(B, *Intervals, Total);
 

@@ -5,29 +5,15 @@ using namespace llvm;
 
 namespace weft {
 
-// The accumulators are loaded before the rounds and stored after them, so the same points must
-// run in every round: the rounds and the stream must form a box.
 bool TileEmitter::areRounds(const Nest &N, Pieces Text, unsigned Depth) {
   const Piece &P = Text.front();
   if (P.streamDepth() == P.depth() || P.Levels[Depth].isTile() || !isOneBody(Text) ||
-      any_of(Text, [](const Piece &X) { return !X.Cuts.empty(); }) || !isConvex(P.Source->Domain) ||
-      any_of(Text, [&](const Piece &X) { return !isEqual(X.Source->Domain, P.Source->Domain); }))
+      any_of(Text, [&](const Piece &X) {
+        return !X.Cuts.empty() || !isEqual(X.Source->Domain, P.Source->Domain);
+      }))
     return false;
   std::optional<RegisterTile> Tile = buildRegisterTile(N, Text);
-  if (!Tile || Depth + Tile->countRounds(P) < P.streamDepth())
-    return false;
-  std::vector<Constraints> Bounds = convexParts(P.Source->Domain);
-  return !Bounds.empty() && all_of(seq(Depth, P.streamDepth() + 1), [&](unsigned Loop) {
-    const Point &Row = P.Levels[Loop].Value.Row.Coef;
-    const auto *Counter = find(Row, 1);
-    auto IsApart = [&](const Point &Other) {
-      return Other[Counter - Row.begin()] == 0 || count(Other, 0) == MaxDepth - 1;
-    };
-    return Counter != Row.end() && IsApart(Row) &&
-           all_of(Bounds.front(),
-                  [&](const Poly &Bound) { return IsApart(linearPart(Bound).Coef); }) &&
-           all_of(P.Levels, [&](const Level &L) { return IsApart(L.Value.Row.Coef); });
-  });
+  return Tile && Depth + Tile->countRounds(P) >= P.streamDepth();
 }
 
 bool TileEmitter::findBounds() {

@@ -4,10 +4,6 @@ using namespace llvm;
 
 namespace weft {
 
-/// LLVM compares all pairs of a loop's pointers, and takes minutes over thousands. Such a tile
-/// would be no faster than plain loops anyway.
-constexpr size_t MaxScattered = 384;
-
 /// \p Text as ordinary loops in the same order.
 static std::vector<Piece> sequential(Pieces Text) {
   std::vector<Piece> Result(Text.begin(), Text.end());
@@ -167,24 +163,11 @@ void TileEmitter::emitTwoParts(const RegisterTile &Body) {
   });
 }
 
-/// The accesses that one pass through \p Body makes lane by lane.
-static size_t countScattered(const Nest &N, const RegisterTile &Body) {
-  size_t Count = 0;
-  for (const TileOp &Op : Body.Ops)
-    if (Op.IsLive && !Op.IsInvariant && (Op.Kind == TileOp::Load || Op.Kind == TileOp::Store)) {
-      const Family &F = Body.Families[Op.Family];
-      Count += Op.Memory->isAffine() && std::abs(F.Where.distance(N, F.LaneStep).value_or(2)) <= 1
-                   ? 0
-                   : Op.Lanes;
-    }
-  return Count;
-}
-
 void TileEmitter::run() {
   for (const Round &R : Rounds)
     B.bind(R.Counter, R.Values.Least);
   std::optional<RegisterTile> Body = buildRegisterTile(N, Text), Partial;
-  if (!Body || countScattered(N, *Body) > MaxScattered || !findBounds())
+  if (!Body || Body->countScattered(N) > MaxScattered || !findBounds())
     return inRounds([&] { Loops.emitPlain(sequential(Text), Stream, Known, /*IsFinal=*/false); });
   B.HasFailed |= !Rounds.empty() && (isRagged(1) || isRagged(-1));
 

@@ -124,10 +124,10 @@ Value *TileEmitter::addressOf(const TileOp &Op, const Point &Offset, Value *Exis
       Offsets.push_back(Exists && Own != Safe ? B.CreateSelect(Exists, Own, Safe) : Own);
     }
     // The row is looked up even where the guard is false, and then it may not exist.
-    if ((MayNotExist || Op.Guard != NoOp) && F.Where.Target->Rows && !F.Where.Buffer) {
-      Subscripts[0] = Cells.nearestRow(*F.Where.Target, B.add(Subscripts[0], Offsets[0]));
-      Offsets[0] = B.index(0);
-    }
+    if ((MayNotExist || Op.Guard != NoOp) && !F.Where.Buffer)
+      for (unsigned D = 0; D < F.Where.Target->Tables.size(); ++D)
+        Subscripts[D] = Cells.nearestRow(
+            *F.Where.Target, D, B.add(Subscripts[D], std::exchange(Offsets[D], B.index(0))));
     return Cells.address(F.Where, Subscripts, Offsets);
   };
   if (!Preheader)
@@ -161,7 +161,8 @@ Value *TileEmitter::emitLoad(const TileOp &Op) {
   };
   bool NeedsMask = Edge || Op.Guard != NoOp;
   if (Direction && (!NeedsMask || Loops.Core.masksLoadsOf(N.bytesOf(Op.Type)))) {
-    Value *HasRow = F.Where.Target->Rows ? beforeLoop([&] { return anyLane(B, Edge); }) : nullptr;
+    Value *HasRow =
+        F.Where.Target->hasTables() ? beforeLoop([&] { return anyLane(B, Edge); }) : nullptr;
     Value *Address =
         addressOf(Op, moved(Op.Offset, F.LaneStep, Direction < 0 ? Op.Lanes - 1 : 0), HasRow);
     if (!NeedsMask)
@@ -232,7 +233,7 @@ void TileEmitter::emitStore(const TileOp &Op) {
   Align Alignment = Cells.alignmentOf(F.Where, *Op.Memory);
   Value *Stored = Results[Op.Inputs[0]], *Edge = edgeMask(Op), *Mask = bothMasks(Edge, Op);
   auto HasRow = [&](Value *Lanes) {
-    return F.Where.Target->Rows ? beforeLoop([&] { return anyLane(B, Lanes); }) : nullptr;
+    return F.Where.Target->hasTables() ? beforeLoop([&] { return anyLane(B, Lanes); }) : nullptr;
   };
   if (int64_t Direction = directionOf(N, F, Op)) {
     Value *Address =

@@ -30,7 +30,7 @@ static double scalarCycles(Pieces Text, const Machine &Core) {
 
 double CostModel::tileCycles(Pieces Text, const Frame &F) const {
   std::optional<RegisterTile> Tile = buildRegisterTile(N, Text);
-  if (!Tile)
+  if (!Tile || Tile->countScattered(N) > MaxScattered)
     return INFINITY;
   const Piece &P = Text.front();
   TilePrice Price = priceTile(N, *Tile, Core);
@@ -99,6 +99,20 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
          (HasMasks ? PerPoint * Waste : FullShare * PerPoint + (1 - FullShare) * Unjammed);
 }
 
+/// Whether the address \p Id is a base that the stream leaves alone, plus a multiple of its
+/// counter.
+static bool movesSteadily(const RegisterTile &Tile, OpId Id, unsigned Nesting = 0) {
+  const TileOp &Op = Tile.Ops[Id];
+  if (Op.IsInvariant || Op.Kind == TileOp::Leaf)
+    return true;
+  return Op.Kind == TileOp::Compute && Op.Source->Kind == Expr::Op && Nesting < 8 &&
+         is_contained<unsigned>({Instruction::GetElementPtr, Instruction::Add, Instruction::Or,
+                                 Instruction::Mul, Instruction::Shl, Instruction::SExt,
+                                 Instruction::ZExt},
+                                Op.Source->instruction().getOpcode()) &&
+         all_of(Op.Inputs, [&](OpId Input) { return movesSteadily(Tile, Input, Nesting + 1); });
+}
+
 /// Whether LLVM's own vectorizer would take the loop whose scalar body is \p Tile.
 static bool isEasilyVectorized(const Nest &N, Pieces Text, const RegisterTile &Tile,
                                const Machine &Core) {
@@ -121,8 +135,9 @@ static bool isEasilyVectorized(const Nest &N, Pieces Text, const RegisterTile &T
              (Update->Type->isIntegerTy() || Update->instruction().hasAllowReassoc());
     }
     std::optional<int64_t> Step = F.Where.distance(N, F.StreamStep);
-    return Op.Memory->isAffine() && Step && std::abs(*Step) <= 4 &&
-           (*Step != 0 || Op.Kind == TileOp::Load) &&
+    if (!Op.Memory->isAffine())
+      return Op.Guard == NoOp && movesSteadily(Tile, Op.Inputs.back());
+    return Step && std::abs(*Step) <= 4 && (*Step != 0 || Op.Kind == TileOp::Load) &&
            (Op.Guard == NoOp ||
             (Op.Kind == TileOp::Load ? Core.HasMaskedLoads : Core.HasCheapMaskedStores)) &&
            (F.IsCached || Op.Guard != NoOp || Op.Kind == TileOp::Load);

@@ -15,7 +15,7 @@ static void shareExtents(const Nest &N, Sizes &Result) {
     for (const Access *A : S.accesses())
       for (auto [Dimension, Index] : enumerate(A->Subscripts))
         for (unsigned D = 0; D < S.depth(); ++D)
-          if (Index.Row.Coef[D] != 0 && count(Index.Row.Coef, 0) == MaxDepth - 1 && !S.Extents[D])
+          if (Index.Row.Coef[D] != 0 && Index.Row.counters() == 1 && !S.Extents[D])
             Walkers[{A->Target, Dimension}].push_back(S.Loops[D]->Id);
   Sizes Own = Result;
   for (const auto &[Dimension, Loops] : Walkers)

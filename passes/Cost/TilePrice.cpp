@@ -36,7 +36,7 @@ static Work memoryWork(const Nest &N, const RegisterTile &Tile, const TileOp &Op
   }
   W.Shuffles += Op.Lanes > 1 && Step == -1;
   (IsStore ? W.Stores : W.Loads) = Accesses;
-  if (F.Where.Target->Rows && !F.Where.Buffer && F.StreamStep[0] != 0)
+  if (!F.Where.Buffer && F.Where.Target->changesRow(F.StreamStep))
     W += {.Loads = 1, .Instructions = 1};
   return W;
 }

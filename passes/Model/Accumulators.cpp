@@ -76,6 +76,12 @@ static void finish(Nest &N, Statement &S) {
   S.Domain = S.Domain.coalesce();
   for (unsigned D = 0; D < S.depth(); ++D)
     S.Extents[D] = constantSpan(valuesOf(S.Domain, Poly::symbol(D))).value_or(0);
+  if (!isConvex(S.Domain))
+    return;
+  for (const Constraints &Part : convexParts(S.Domain))
+    for (unsigned D = 0; D < S.depth(); ++D)
+      S.IsRectangular[D] =
+          all_of(Part, [&](const Poly &Bound) { return linearPart(Bound).keepsApart(D); });
 }
 
 void placeAccumulators(Nest &N) {

@@ -33,7 +33,12 @@ static isl::set limitsOf(const isl::set &Points) {
 }
 
 bool Assumptions::isImpossible(const isl::set &Points) const {
-  return isEmpty(Points.intersect_params(N.Context).intersect_params(limitsOf(Points)));
+  if (isl_set_plain_is_empty(Points.get()) == isl_bool_true)
+    return true;
+  // Most points fail the limits alone, and the context's parts would multiply the work.
+  isl::set Limited = Points.intersect_params(limitsOf(Points));
+  return (isl_set_n_basic_set(N.Context.get()) > 1 && isEmpty(Limited)) ||
+         isEmpty(Limited.intersect_params(N.Context));
 }
 
 isl::set Assumptions::whenInhabited(const isl::set &Points) const {
@@ -52,6 +57,15 @@ bool Assumptions::assumeEmpty(const isl::set &Points) {
 
 bool Assumptions::assumeEmptyIfUsual(const isl::set &Points) {
   return isImpossible(Points.intersect_params(LargeSizes)) && assumeEmpty(Points);
+}
+
+void Assumptions::guessUnitStep(const Poly &P) {
+  for (SymbolId Id = MaxDepth; Id < N.Symbols.size(); ++Id)
+    if (const Symbol &S = N.Symbols[Id];
+        S.Kind == Symbol::Parameter && S.Value->Kind != Expr::Index &&
+        Ints.isAffine(P.substitute(Id, 1)) &&
+        admitsLargeSizes(N.Context.intersect(whereZero(N.isl(), Poly::symbol(Id) - 1))))
+      Ints.assumeUnit(Id);
 }
 
 bool Assumptions::satisfy(const Integer &X, const isl::set &Domain) {

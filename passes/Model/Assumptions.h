@@ -16,6 +16,8 @@ public:
   bool assumeEmpty(const isl::set &Points);
   /// Assumes that \p Points is empty only if that excludes no large size.
   bool assumeEmptyIfUsual(const isl::set &Points);
+  /// In `x * stride + k`, takes the stride to be 1 if that is no size and makes \p P affine.
+  void guessUnitStep(const Poly &P);
   bool isImpossible(const isl::set &Points) const;
   /// Assumes that each range which \p X needs holds throughout \p Domain.
   bool satisfy(const Integer &X, const isl::set &Domain);

@@ -45,11 +45,21 @@ std::optional<Integer> Conditions::difference(CmpInst::Predicate Predicate, Valu
   return Result;
 }
 
+/// Whether a test of \p Tested allows that it is negative. An offset into a whole array never is,
+/// so a factor in such a value is a step, and not the length of a row.
+static bool expectsNegative(const Poly &Tested, CmpInst::Predicate Predicate, Value *Bound) {
+  return any_of(Tested.terms(), [](const Poly::Term &T) { return T.second < 0; }) ||
+         (ICmpInst::isSigned(Predicate) && match(Bound, m_CombineOr(m_Zero(), m_AllOnes())));
+}
+
 std::optional<isl::set> Conditions::compare(CmpInst::Predicate Predicate, Value *A, Value *B,
                                             const isl::set &Domain) {
   std::optional<Integer> Gap = difference(Predicate, A, B);
-  if (Gap && !Ints.isAffine(Gap->Value))
+  if (Gap && !Ints.isAffine(Gap->Value)) {
+    if (expectsNegative(Ints.of(A).Value, Predicate, B))
+      Assumed.guessUnitStep(Gap->Value);
     return std::nullopt;
+  }
   if (Gap && Assumed.satisfy(*Gap, Domain)) {
     isl::set Less = whereNonNegative(Poly(-1) - Gap->Value);
     isl::set Greater = whereNonNegative(Gap->Value - 1);

@@ -57,6 +57,10 @@ Integer Integers::parameter(const Expr *Value, int64_t Divisor) {
       find_if(N.Symbols, [&](const Symbol &S) { return S.Value == Value && S.Divisor == Divisor; });
   Symbol::KindType Kind = Value->Type->isPointerTy() ? Symbol::Pointer : Symbol::Parameter;
   SymbolId Id = Known - N.Symbols.begin();
+  if (Learned.Units.contains(Id)) {
+    N.Context = N.Context.intersect(whereZero(N.isl(), Poly::symbol(Id) - 1));
+    return {1, true, true};
+  }
   return {Poly::symbol(Known != N.Symbols.end() ? Id : addSymbol({Kind, Value, Divisor})), true};
 }
 
@@ -115,7 +119,7 @@ Poly Integers::derived(const isl::pw_aff &Function, std::optional<Poly> Usual) {
 }
 
 isl::pw_aff Integers::toFunction(const Poly &Affine) const {
-  Poly Parts = Affine.termsWith([&](SymbolId Id) { return N.Symbols[Id].Kind == Symbol::Derived; });
+  Poly Parts = termsOfKind(N, Affine, Symbol::Derived);
   isl::pw_aff Sum =
       isl::manage(isl_pw_aff_from_aff(toAff(N.isl(), Dimensions, Affine - Parts).release()));
   for (const auto &[Symbols, Coefficient] : Parts.terms())

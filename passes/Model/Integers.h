@@ -47,12 +47,15 @@ struct Lessons {
   /// Fixed cells that hold pointers which the outermost loop swaps, as `std::vector::swap` does.
   std::set<Poly> SwappedCells;
   bool HasTriedSwaps = false;
-  /// Row lengths, by which a `memcpy` of a whole grid becomes nested loops.
+  /// The run-time strides of all accesses. A `memcpy` whose length is a product has no model until
+  /// it is split by one of them, so it cannot wait for RowLengths.
   std::set<Poly> Strides;
   llvm::SmallPtrSet<const llvm::Value *, 4> Deferred;
   /// For a flat loop's header, or a `memcpy`: the cells in a row of the grids that it runs through.
   llvm::DenseMap<const llvm::Value *, std::set<Poly>> RowLengths;
-  bool KeepsLoops = false;
+  /// Parameters that are assumed to be 1, since a condition is not affine otherwise.
+  std::set<SymbolId> Units;
+  bool IsLiteral = false;
   bool WalkAgain = false;
 };
 
@@ -72,6 +75,10 @@ public:
   void define(llvm::Value *V, Integer X) { Known[V] = std::move(X); }
   void forget(llvm::Value *V) { Known.erase(V); }
   Integer opaque(llvm::Value *V);
+  /// Starts the walk again with \p Parameter taken to be 1.
+  void assumeUnit(SymbolId Parameter) {
+    Learned.WalkAgain |= !Learned.IsLiteral && Learned.Units.insert(Parameter).second;
+  }
   /// A symbol that may have any value.
   Poly unknown() { return Poly::symbol(addSymbol({Symbol::Opaque})); }
   Integer parameter(const Expr *Value, int64_t Divisor = 1);

@@ -35,9 +35,12 @@ unsigned commonDepth(const Statement &A, const Statement &B) {
          A.Loops.begin();
 }
 
+Poly termsOfKind(const Nest &N, const Poly &P, Symbol::KindType Kind) {
+  return P.termsWith([&](SymbolId Id) { return N.Symbols[Id].Kind == Kind; });
+}
+
 static const Value *pointerIn(const Nest &N, const Poly &Address) {
-  Poly Pointer =
-      Address.termsWith([&](SymbolId Id) { return N.Symbols[Id].Kind == Symbol::Pointer; });
+  Poly Pointer = pointerPart(N, Address);
   return Pointer.isZero() ? nullptr
                           : N.Symbols[Pointer.terms().front().first.front()].Value->Source;
 }
@@ -49,7 +52,8 @@ std::string nameOf(const Nest &N, const Array &A) {
   if (A.isScalar() && A.Source) {
     Name = findVariableName(*A.Source);
   } else if (A.Source) {
-    const Value *Base = pointerIn(N, A.Rows && !basePointerOf(N, A) ? A.Rows->Address : A.Base);
+    const Value *Base =
+        pointerIn(N, A.hasTables() && !basePointerOf(N, A) ? A.Tables.front().Address : A.Base);
     Name = findArrayName(*cast<Instruction>(A.Source), Base);
     // An access that LLVM has hoisted has no position, but another may.
     for (const Instruction *Other : A.Instructions)

@@ -127,8 +127,8 @@ static void privatize(Nest &N, const Array &Work, size_t Last, unsigned Depth,
 void privatizeScratchArrays(Nest &N) {
   for (size_t Index = 0, Count = N.Arrays.size(); Index < Count; ++Index) {
     const Array &Work = N.Arrays[Index];
-    if (Work.IsVariable || !Work.IsWritten || Work.rank() != 1 || Work.Rows || !Work.ElementType ||
-        Work.Cells.is_null())
+    if (Work.IsVariable || !Work.IsWritten || Work.rank() != 1 || Work.hasTables() ||
+        !Work.ElementType || Work.Cells.is_null())
       continue;
     ArrayRef<Statement> Life = lifeOf(N, Work);
     unsigned Depth = Life.size() > 1 ? findPrivateDepth(Work, Life) : 0;

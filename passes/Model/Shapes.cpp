@@ -3,6 +3,7 @@
 // Any such split gives the right addresses. It gives the right dependences only if different
 // subscripts name different cells, and the guard checks that from the ranges of the subscripts.
 #include "Delinearize.h"
+#include "Routes.h"
 #include "Stages.h"
 #include "weft/Support/SourceNames.h"
 #include <set>
@@ -20,11 +21,12 @@ constexpr unsigned MaxEdgeParameters = 5;
 /// The references that go through one base.
 struct Group {
   Poly Base;
-  std::optional<RowTable> Rows;
+  std::vector<RowTable> Tables;
   bool IsFixed = false;
   std::vector<Ref *> Refs = {};
-  /// For each reference: its bytes past the base, and its row's place in the table.
-  std::vector<Poly> Offsets = {}, RowIndices = {};
+  /// For each reference: its bytes past the base, and its row's place in each table.
+  std::vector<Poly> Offsets = {};
+  std::vector<std::vector<Poly>> RowIndices = {};
 };
 
 class ShapeFinder {
@@ -33,14 +35,7 @@ public:
   MaybeRefusal run();
 
 private:
-  Poly termsOfKind(const Poly &P, Symbol::KindType Kind) const {
-    return P.termsWith([&](SymbolId Id) { return N.Symbols[Id].Kind == Kind; });
-  }
-  bool isWritten(const Ref &Table) const;
-  bool isSurelyRead(const Poly &Base, const Poly &Place, Type *Entry, const isl::set &Domain) const;
-  bool addThroughTable(Ref &R);
-  bool addToKnownTable(Ref &R, const Poly &Base);
-  void add(Ref &R, const Poly &Base, const std::optional<RowTable> &Rows, Poly Offset, Poly Row);
+  void add(Ref &R, Route Path);
   void equateRowLengths(Group &G);
   void separateMembers(size_t Index);
   MaybeRefusal shape(Group &G);
@@ -53,125 +48,15 @@ private:
 
 } // namespace
 
-bool ShapeFinder::isWritten(const Ref &Table) const {
-  return any_of(T.Refs, [&](const Ref &Other) {
-    return Other.Stored && termsOfKind(Other.Address, Symbol::Pointer) ==
-                               termsOfKind(Table.Address, Symbol::Pointer);
-  });
-}
-
-/// Whether the nest reads, whatever the data, each entry that \p Place names in \p Domain.
-/// Only then may the guard read them too.
-bool ShapeFinder::isSurelyRead(const Poly &Base, const Poly &Place, Type *Entry,
-                               const isl::set &Domain) const {
-  auto IsPlain = [&](const Poly &P) {
-    return hasSmallCoefficients(P) && P == termsOfKind(P, Symbol::Counter) +
-                                               termsOfKind(P, Symbol::Parameter) + P.constantTerm();
-  };
-  if (!IsPlain(Place))
-    return false;
-  isl::set Unread = valuesOf(Domain.intersect_params(N.Context), Place);
-  for (const Ref &Other : T.Refs)
-    if (Other.Type == Entry && Other.sureBlock().IsExact && IsPlain(Other.Address - Base))
-      Unread = Unread.subtract(valuesOf(Other.sureBlock().Domain, Other.Address - Base));
-  return isEmpty(Unread);
-}
-
-void ShapeFinder::add(Ref &R, const Poly &Base, const std::optional<RowTable> &Rows, Poly Offset,
-                      Poly Row) {
-  auto Key = [](const std::optional<RowTable> &Table) {
-    return transformOptional(Table, [](const RowTable &X) {
-      return std::tuple(X.Address, X.StrideBytes, X.EntryType, X.IsUnsigned, X.Scale);
-    });
-  };
+void ShapeFinder::add(Ref &R, Route Path) {
   auto Known = find_if(Groups, [&](const Group &G) {
-    return G.Base == Base && G.IsFixed == R.IsFixed && Key(G.Rows) == Key(Rows);
+    return G.Base == Path.Base && G.IsFixed == R.IsFixed && G.Tables == Path.Tables;
   });
-  Group &G = Known != Groups.end() ? *Known : Groups.emplace_back(Group{Base, Rows, R.IsFixed});
+  Group &G = Known != Groups.end() ? *Known
+                                   : Groups.emplace_back(Group{Path.Base, Path.Tables, R.IsFixed});
   G.Refs.push_back(&R);
-  G.Offsets.push_back(std::move(Offset));
-  G.RowIndices.push_back(std::move(Row));
-}
-
-/// Handles `rows[i][j]` and `a[pick[i]][j]`: one loaded value picks a row that loops then walk.
-bool ShapeFinder::addThroughTable(Ref &R) {
-  Poly Picked = termsOfKind(R.Address, Symbol::Opaque);
-  if (Picked.isZero())
-    return false;
-  SymbolId Id = *find_if(Picked.terms().front().first,
-                         [&](SymbolId S) { return N.Symbols[S].Kind == Symbol::Opaque; });
-  Poly Scale = Picked.coefficientOf(Id), Base = termsOfKind(R.Address, Symbol::Pointer);
-  auto Entry = T.LoadedSymbols.find(Id);
-  auto IsNotParameter = [&](SymbolId S) { return N.Symbols[S].Kind != Symbol::Parameter; };
-  if (Entry == T.LoadedSymbols.end() || Picked != Scale * Poly::symbol(Id) ||
-      Scale.mentions(IsNotParameter))
-    return false;
-  const auto &[Address, Loads] = Entry->second;
-  const Ref &Table = *Loads.front();
-  Poly TableBase = termsOfKind(Address, Symbol::Pointer), Place = Address - TableBase;
-  Poly Moving = termsOfKind(Place, Symbol::Counter), Offset = R.Address - Picked - Base;
-  bool IsPointer = Table.Type->isPointerTy();
-  // A table with one entry for each access would cost as much to inspect as the nest does to run.
-  auto IsDeeper = [&](const Ref &X) { return X.Where.Block->depth() > Moving.terms().size(); };
-  bool IsReused = IsPointer ? any_of(T.Refs, IsDeeper)
-                            : IsDeeper(R) && !termsOfKind(Offset, Symbol::Counter).isZero();
-  if (!IsReused || Moving.degree() != 1 || TableBase.terms().size() != 1 ||
-      (Place - Moving).mentions(IsNotParameter) || Base.terms().size() != (IsPointer ? 0 : 1) ||
-      isWritten(Table) || Moving.content() < N.bytesOf(Table.Type))
-    return false;
-  if ((Loads.size() > 1 || !Table.Where.Block->IsExact) &&
-      !isSurelyRead(TableBase, Place, Table.Type, R.Where.Block->Domain))
-    return false;
-
-  // The guard would find that such rows overlap the same array's other references.
-  if (!IsPointer && any_of(T.Refs, [&](const Ref &Other) {
-        return (R.Stored || Other.Stored) && termsOfKind(Other.Address, Symbol::Pointer) == Base &&
-               termsOfKind(Other.Address, Symbol::Opaque).isZero();
-      }))
-    return false;
-
-  int64_t Stride = Moving.content(), Constant = Place.constantTerm();
-  Poly Row = Moving.dividedBy(Stride) + divideFloorSigned(Constant, Stride);
-  for (const auto &[Symbols, Coefficient] : Place.terms())
-    if (Symbols.size() == 1 && !IsNotParameter(Symbols[0]) && Coefficient % Stride == 0)
-      Row = Row + Poly(Symbols, Coefficient / Stride);
-  Poly Rest = Place - Row * Stride;
-  for (Ref *Load : Loads)
-    Load->IsFixed = true;
-  add(R, Base, RowTable{TableBase + Rest, Stride, Table.Type, N.Symbols[Id].IsUnsigned, Scale},
-      Offset, Row);
-  return true;
-}
-
-/// Handles `rows[0][j]` beside `rows[i][j]`. As an array of its own, that row would overlap the
-/// rest.
-bool ShapeFinder::addToKnownTable(Ref &R, const Poly &Base) {
-  const Expr *Pointer = N.Symbols[Base.terms().front().first.front()].Value;
-  auto Earlier = T.EarlierLoads.find(Pointer);
-  bool IsHoisted = Pointer->Kind == Expr::Hoisted;
-  if (!IsHoisted && Earlier == T.EarlierLoads.end())
-    return false;
-  const Poly &Entry = IsHoisted ? Pointer->Formula : Earlier->second;
-  auto Known = find_if(Groups, [&](const Group &G) {
-    return G.Rows && G.Base.isZero() && (Entry - G.Rows->Address).degree() <= 1 &&
-           (Entry - G.Rows->Address).content() % G.Rows->StrideBytes == 0 &&
-           pointerPart(N, Entry) == pointerPart(N, G.Rows->Address);
-  });
-  if (Known == Groups.end() || R.IsFixed || !termsOfKind(R.Address, Symbol::Opaque).isZero() ||
-      !isSurelyRead(pointerPart(N, Entry), Entry - pointerPart(N, Entry), Pointer->Type,
-                    universe(N.isl(), T.Dimensions)))
-    return false;
-  if (!IsHoisted) {
-    const Expr *Reloaded = N.Exprs.get({.Kind = Expr::Hoisted,
-                                        .Type = Pointer->Type,
-                                        .Source = Pointer->Source,
-                                        .Formula = Entry});
-    if (none_of(N.HoistedLoads, [&](const HoistedLoad &H) { return H.MustEqual == Pointer; }))
-      N.HoistedLoads.push_back({Reloaded, /*NeedsContext=*/true, Pointer});
-  }
-  add(R, {}, Known->Rows, R.Address - Base,
-      (Entry - Known->Rows->Address).dividedBy(Known->Rows->StrideBytes));
-  return true;
+  G.Offsets.push_back(std::move(Path.Offset));
+  G.RowIndices.push_back(std::move(Path.Rows));
 }
 
 /// \p Cells is how many cells of the last dimension one access covers.
@@ -221,7 +106,7 @@ void ShapeFinder::equateRowLengths(Group &G) {
   SmallSetVector<SymbolId, 2> Widths;
   for (const Poly &Offset : G.Offsets) {
     SmallSetVector<SymbolId, 2> Own;
-    Poly Moving = termsOfKind(Offset, Symbol::Counter);
+    Poly Moving = termsOfKind(N, Offset, Symbol::Counter);
     for (const auto &[Symbols, Coefficient] : Moving.terms())
       for (SymbolId Id : Symbols)
         if (Id >= MaxDepth)
@@ -233,8 +118,7 @@ void ShapeFinder::equateRowLengths(Group &G) {
   if (Widths.size() != 2)
     return;
   Poly Gap = Poly::symbol(Widths[0]) - Poly::symbol(Widths[1]);
-  isl::set Equal = N.Context.intersect(whereNonNegative(N.isl(), 0, Gap).params())
-                       .intersect(whereNonNegative(N.isl(), 0, Gap * -1).params());
+  isl::set Equal = N.Context.intersect(whereZero(N.isl(), Gap));
   if (isEmpty(Equal))
     return;
   N.Context = Equal;
@@ -248,7 +132,7 @@ MaybeRefusal ShapeFinder::shape(Group &G) {
   Array &A = N.Arrays.emplace_back();
   A.Id = N.Arrays.size() - 1;
   A.Base = G.Base;
-  A.Rows = G.Rows;
+  A.Tables = G.Tables;
   A.Source = G.Refs.front()->Source;
   A.ElementType = G.Refs.front()->Type;
   std::vector<Reference> References;
@@ -262,7 +146,9 @@ MaybeRefusal ShapeFinder::shape(Group &G) {
   }
 
   std::optional<Shape> Found = delinearize(N, References);
-  if (!Found && G.Rows)
+  if (Found && Found->Strides.size() + G.Tables.size() > MaxDepth)
+    Found.reset();
+  if (!Found && A.hasTables())
     return Refusal{"Subscript",
                    "the column of '" + nameOf(N, A) + "' is not a sum of counters and sizes",
                    G.Refs.front()->Source->getDebugLoc()};
@@ -276,11 +162,9 @@ MaybeRefusal ShapeFinder::shape(Group &G) {
     A.Strides = Found->Strides;
     A.Base = A.Base + Found->Origin;
     A.CellBytes = Found->CellBytes;
-    if (G.Rows)
-      A.Strides.insert(A.Strides.begin(), Poly());
+    A.Strides.insert(A.Strides.begin(), G.Tables.size(), Poly());
     for (auto [R, Subscripts, Row] : zip(G.Refs, Found->Subscripts, G.RowIndices)) {
-      if (G.Rows)
-        Subscripts.insert(Subscripts.begin(), Row);
+      Subscripts.insert(Subscripts.begin(), Row.begin(), Row.end());
       int64_t Cells = divideCeilSigned(N.bytesOf(R->Type), A.CellBytes);
       if (Cells > 1)
         A.ElementType = nullptr;
@@ -304,8 +188,8 @@ void ShapeFinder::separateMembers(size_t Index) {
   int64_t Row = 0;
   bool IsBounded = true;
   for (auto [R, Offset] : zip(Whole.Refs, Whole.Offsets)) {
-    if (Whole.Rows || Offset.degree() > 1 ||
-        termsOfKind(Offset, Symbol::Counter) != Offset - Offset.constantTerm())
+    if (!Whole.Tables.empty() || Offset.degree() > 1 ||
+        termsOfKind(N, Offset, Symbol::Counter) != Offset - Offset.constantTerm())
       return;
     for (int64_t Step : linearPart(Offset).Coef) {
       if (Step < 0)
@@ -324,7 +208,7 @@ void ShapeFinder::separateMembers(size_t Index) {
       Borders.push_back(Start(High));
   if (Borders.empty())
     return;
-  std::vector<Group> Parts(Borders.size() + 1, Group{Whole.Base, std::nullopt, Whole.IsFixed});
+  std::vector<Group> Parts(Borders.size() + 1, Group{Whole.Base, {}, Whole.IsFixed});
   for (size_t I = 0; I < Whole.Refs.size(); ++I) {
     Group &Part = Parts[upper_bound(Borders, Start(I)) - Borders.begin()];
     Part.Refs.push_back(Whole.Refs[I]);
@@ -349,25 +233,11 @@ static size_t countEdgeParameters(const Nest &N, const Trace &T) {
 MaybeRefusal ShapeFinder::run() {
   if (countEdgeParameters(N, T) > MaxEdgeParameters)
     return limitRefusal("sizes and offsets in clamped or periodic subscripts", MaxEdgeParameters);
-  SmallPtrSet<const Ref *, 8> Done;
-  for (Ref &R : T.Refs)
-    if (addThroughTable(R))
-      Done.insert(&R);
-  for (Ref &R : T.Refs) {
-    Poly Base = termsOfKind(R.Address, Symbol::Pointer);
-    if (Done.contains(&R))
-      continue;
-    if (Base.terms().size() != 1 || Base.degree() != 1 || Base.terms().front().second != 1) {
-      std::string Name = findArrayName(*R.Source, nullptr);
-      return Refusal{"Pointer",
-                     (Name.empty() ? "a pointer" : "the pointer behind '" + Name + "'") +
-                         " changes in the nest in a way that is not a step or a table of rows; "
-                         "index one array instead",
-                     R.Source->getDebugLoc()};
-    }
-    if (!addToKnownTable(R, Base))
-      add(R, Base, std::nullopt, R.Address - Base, {});
-  }
+  OrRefusal<std::vector<Route>> Routes = findRoutes(N, T);
+  if (!Routes)
+    return Routes.refusal();
+  for (auto [R, Path] : zip(T.Refs, *Routes))
+    add(R, std::move(Path));
   for (size_t Index = Groups.size(); Index-- > 0;)
     separateMembers(Index);
   if (Groups.size() > MaxArrays)

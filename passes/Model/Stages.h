@@ -7,9 +7,9 @@
 
 namespace weft {
 
-/// Unless it \p KeepsLoops, it may make several loops of one.
+/// Unless it \p IsLiteral, it may make several loops of one, and guess the value of a step.
 MaybeRefusal traceRegion(Nest &N, Trace &T, llvm::Loop &First, llvm::Loop &Last,
-                         const FunctionFacts &Facts, bool KeepsLoops);
+                         const FunctionFacts &Facts, bool IsLiteral);
 void findSureAccesses(Trace &T);
 MaybeRefusal recoverShapes(Nest &N, Trace &T);
 void resolveScalars(Nest &N, Trace &T);

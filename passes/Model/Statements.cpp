@@ -31,6 +31,7 @@ private:
   void dropPredicate(Statement &S);
   MaybeRefusal orderEffects();
   const Ref &keep(const Expr *Value);
+  bool isBetterKept(const Expr *Value) const;
   const Expr *lower(const Expr *Root);
   const Expr *lowerPending(const Expr *Value);
   const Expr *read(const Ref &From, const TraceBlock *Block);
@@ -149,15 +150,33 @@ const Expr *StatementBuilder::read(const Ref &From, const TraceBlock *Block) {
 }
 
 const Ref &StatementBuilder::keep(const Expr *Value) {
-  const PendingValue &P = T.Pending[Value->Tag];
+  const PendingValue *P = Value->Kind == Expr::Pending ? &T.Pending[Value->Tag] : nullptr;
+  Place Where = P ? P->Where : T.SharedValues.lookup(Value);
   if (!Kept.contains(Value))
-    Kept[Value] =
-        &T.addVariableRef(N, T.addVariable(N, P.Where, Value->Type, P.Source), P.Where, Value);
+    Kept[Value] = &T.addVariableRef(
+        N, T.addVariable(N, Where, Value->Type, P ? P->Source : Value->Source), Where, Value);
   return *Kept[Value];
 }
 
 const Expr *StatementBuilder::readKept(const Expr *Value) {
-  return read(keep(Value), T.Pending[Value->Tag].Where.Block);
+  const Ref &Keeper = keep(Value);
+  return read(Keeper, Keeper.Where.Block);
+}
+
+/// Whether a store has changed an operand of \p Value since it was computed. Keeping the value, and
+/// not that operand, frees the statement from the other cells that the value came from.
+bool StatementBuilder::isBetterKept(const Expr *Value) const {
+  Place Where = T.SharedValues.lookup(Value);
+  if (!Where.Block || !Where.Block->IsExact || Where.Block->Loop != Store->Where.Block->Loop ||
+      !Where.Block->dominates(Store->Where.Block) || Kept.lookup(Value) == Store)
+    return false;
+  bool IsStale = false;
+  forEachNode(Value, [&](const Expr &E) {
+    const Ref *Read = E.Kind == Expr::Pending ? T.Pending[E.Tag].Read : nullptr;
+    IsStale = IsStale || (Read && !Read->Target->IsVariable && T.isDisturbed(*Read, Store->Where) &&
+                          !T.isDisturbed(*Read, Where));
+  });
+  return IsStale;
 }
 
 /// Passes each call's result to the next call through one variable, which it reads and ignores.
@@ -235,6 +254,8 @@ const Expr *StatementBuilder::lower(const Expr *Root) {
   const Expr *Result = nullptr;
   if (Root->Kind == Expr::Pending) {
     Result = lowerPending(Root);
+  } else if (isBetterKept(Root)) {
+    Result = readKept(Root);
   } else {
     Expr Node = *Root;
     for (const Expr *&Operand : Node.Operands)

@@ -24,10 +24,6 @@ const TraceBlock *Trace::subset(const TraceBlock *Parent, const isl::set &Domain
   return &Blocks.emplace_back(TraceBlock{Domain, Parent->IsExact, Parent->Loop, Parent});
 }
 
-Poly pointerPart(const Nest &N, const Poly &Address) {
-  return Address.termsWith([&](SymbolId Id) { return N.Symbols[Id].Kind == Symbol::Pointer; });
-}
-
 isl::map relationOf(const Nest &N, unsigned Dimensions, ArrayRef<Subscript> Subscripts) {
   return toMap(N.isl(), Dimensions, map_to_vector(Subscripts, std::mem_fn(&Subscript::poly)));
 }

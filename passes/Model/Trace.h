@@ -154,6 +154,8 @@ struct Trace {
   Place End;
   /// The loads and stores that leave each value in a known cell.
   llvm::DenseMap<const Expr *, llvm::SmallVector<const Ref *, 2>> Homes;
+  /// Where each real value that has several uses is computed.
+  llvm::DenseMap<const Expr *, Place> SharedValues;
   llvm::DenseMap<Order, Order> GapsUsed;
 
   /// A new place just after \p Where and after any made there before.
@@ -175,7 +177,6 @@ struct Trace {
                    llvm::ArrayRef<const Ref *> Ignored = {}) const;
 };
 
-Poly pointerPart(const Nest &N, const Poly &Address);
 /// { [iteration] -> [cell] }, for every iteration.
 isl::map relationOf(const Nest &N, unsigned Dimensions, llvm::ArrayRef<Subscript> Subscripts);
 /// Whether two accesses may touch one cell in one iteration of their first \p Depth loops.

@@ -163,7 +163,7 @@ MaybeRefusal Tracer::branch(Scope &S, BasicBlock &Block, const TraceBlock *Here)
     S.Exit = next(T.subset(Here, Here->Domain.subtract(S.Continues)));
     BasicBlock *To = End->getSuccessor(End->getSuccessor(0) == S.ExitTo);
     // What follows the test runs in fewer iterations, under the same data conditions.
-    const TraceBlock *Rest = To == S.Source->getHeader()
+    const TraceBlock *Rest = S.Loop->ExitsAtLatch
                                  ? Here
                                  : T.subset(Here, Here->Domain.intersect(S.Continues).coalesce());
     return follow(S, To, {Rest, &Block, nullptr, Rest->Domain});
@@ -308,7 +308,7 @@ MaybeRefusal Tracer::run(Loop &First, Loop &Last) {
     return Reason;
   if (!T.End.Block || T.End.Block->Share != 1 || !T.End.Block->IsExact)
     return Refusal{"ControlFlow", "the loops do not always run one after the other"};
-  if (!Learned.KeepsLoops)
+  if (!Learned.IsLiteral)
     learnRowLengths();
   findLiveOuts();
   N.Blocks.assign(Walked.begin(), Walked.end());
@@ -341,7 +341,7 @@ static SmallPtrSet<const BasicBlock *, 32> blocksBetween(const Loop &First, cons
 }
 
 MaybeRefusal traceRegion(Nest &N, Trace &T, Loop &First, Loop &Last, const FunctionFacts &Facts,
-                         bool KeepsLoops) {
+                         bool IsLiteral) {
   if (N.layout().getPointerSizeInBits() != 64)
     return Refusal{"Target", "only 64-bit targets are supported"};
   N.Where.EntryFrom = First.getLoopPredecessor();
@@ -363,7 +363,7 @@ MaybeRefusal traceRegion(Nest &N, Trace &T, Loop &First, Loop &Last, const Funct
     return limitRefusal("instructions", MaxInstructions);
 
   Lessons Learned;
-  Learned.KeepsLoops = KeepsLoops;
+  Learned.IsLiteral = IsLiteral;
   for (unsigned Walk = 0; Walk < MaxWalks; ++Walk) {
     T = Trace();
     T.Dimensions = Dimensions;

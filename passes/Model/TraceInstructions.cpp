@@ -28,9 +28,7 @@ Ref &Tracer::addRef(Instruction &I, Value *Pointer, Type *Type, const TraceBlock
   Integer Address = Ints.of(Pointer);
   // An address that may wrap is still relative to its base, by an unknown amount.
   if (!Assumed.satisfy(Address, Here->Domain))
-    Address.Value = Address.Value.termsWith([&](SymbolId Id) {
-      return N.Symbols[Id].Kind == Symbol::Pointer;
-    }) + Ints.unknown();
+    Address.Value = pointerPart(N, Address.Value) + Ints.unknown();
   Ref &R = T.Refs.emplace_back();
   R.Where = next(Here);
   R.Type = Type;
@@ -74,6 +72,8 @@ void Tracer::defineOperation(Instruction &I, const TraceBlock *Here) {
     Value = T.addPending(
         N, {.Kind = PendingValue::Placed, .Where = next(Here), .Source = &I, .Values = {Value}},
         I.getType());
+  else if (!Value->IsInvariant && I.getType()->isFloatingPointTy() && I.hasNUsesOrMore(2))
+    T.SharedValues.try_emplace(Value, next(Here));
   Exprs[&I] = Value;
 }
 

@@ -30,16 +30,37 @@ static bool isDeadEnd(const BasicBlock *Block) {
   return false;
 }
 
+/// Whether nothing but phis lies between the exit test in \p From and the next iteration.
+static bool endsIteration(const Loop &L, const BasicBlock *From) {
+  const BasicBlock *Next = *find_if(successors(From), [&](auto *To) { return L.contains(To); });
+  while (Next && Next != L.getHeader() && Next->getFirstNonPHIIt()->isTerminator() &&
+         none_of(L, [&](const Loop *Inner) { return Inner->contains(Next); }))
+    Next = Next->getSingleSuccessor();
+  return Next == L.getHeader();
+}
+
 MaybeRefusal Tracer::findExit(Scope &S) {
   Loop &L = *S.Source;
   SmallVector<Loop::Edge> Exits;
   L.getExitEdges(Exits);
-  for (const auto &[From, To] : Exits)
-    if (L.getLoopLatch() && isa<BranchInst>(From->getTerminator()) && !isDeadEnd(To) &&
-        Facts.Loops.getLoopFor(From) == &L && Facts.Dominators.dominates(From, L.getLoopLatch()) &&
-        (!S.ExitFrom || From == L.getLoopLatch()))
-      std::tie(S.ExitFrom, S.ExitTo) = std::pair(From, To);
-  return S.ExitFrom ? std::nullopt : MaybeRefusal(boundRefusal(L));
+  erase_if(Exits, [&](const Loop::Edge &Exit) {
+    return !L.getLoopLatch() || !isa<BranchInst>(Exit.first->getTerminator()) ||
+           isDeadEnd(Exit.second) || Facts.Loops.getLoopFor(Exit.first) != &L;
+  });
+  // Jump threading copies the test onto the paths that skip inner loops, which the walk drops.
+  auto Rank = [&](const Loop::Edge &Exit) -> std::pair<int, size_t> {
+    if (Facts.Dominators.dominates(Exit.first, L.getLoopLatch()))
+      return {2, Exit.first == L.getLoopLatch()};
+    return {endsIteration(L, Exit.first), count_if(L, [&](const Loop *Inner) {
+              return Facts.Dominators.dominates(Inner->getHeader(), Exit.first);
+            })};
+  };
+  const auto *Best = std::ranges::max_element(Exits, {}, Rank);
+  if (Best == Exits.end() || Rank(*Best) <= std::pair<int, size_t>(1, 0))
+    return boundRefusal(L);
+  std::tie(S.ExitFrom, S.ExitTo) = *Best;
+  S.Loop->ExitsAtLatch = endsIteration(L, S.ExitFrom);
+  return std::nullopt;
 }
 
 /// \p Next minus \p Phi, where that is a sum of values from outside \p L.
@@ -318,7 +339,7 @@ MaybeRefusal Tracer::walkLoop(Scope &Outer, Loop &L, const TraceBlock *Before) {
   TraceLoop &Loop = *S.Loop;
   if (MaybeRefusal Reason = findExit(S))
     return Reason;
-  Loop.ExitsAtLatch = S.ExitFrom == L.getLoopLatch();
+
   std::vector<HeaderPhi> Phis = classifyPhis(L);
   unsigned Period = Loop.Model->Period = std::max(1U, Learned.Periods.lookup(&L));
   Ints.Counted[Loop.Model->Depth] = &L;

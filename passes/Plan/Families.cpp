@@ -56,8 +56,8 @@ static bool isUniform(const Piece &P, const Frame &F, const Expr *Condition) {
 static bool isFolded(const Family &F, Pieces Text) {
   const Piece &P = Text[F.Piece];
   if (!F.IsCached || F.IsTemporary || F.StreamStep != Point{} ||
-      P.Levels.back().Kind != Role::Lanes || !followsStream(P, P.Levels.back()) ||
-      !P.Source->Reduction || !foldOf(*P.Source) || !P.Source->Write->namesSameCell(*F.Leader) ||
+      P.Levels.back().Kind != Role::Lanes || F.LaneStep != Point{} || !P.Source->Reduction ||
+      !foldOf(*P.Source) || !P.Source->Write->namesSameCell(*F.Leader) ||
       F.Where.Target->rank() >= MaxDepth)
     return false;
   // Nothing else may see the cell while it is incomplete.

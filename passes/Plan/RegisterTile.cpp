@@ -25,6 +25,8 @@ private:
     return F.IsFolded ? Linear::counter(MaxDepth - 1).Coef : F.LaneStep;
   }
   unsigned lanesOf(const Family &F) const { return laneStepOf(F) == Point{} ? 1 : current().Lanes; }
+  /// The place of the innermost loop in Instance::At.
+  unsigned laneIndex() const { return Text.front().depth() - Tile.StreamDepth - 2; }
   const Instance &current() const { return Tile.Instances[Current]; }
   bool isTransposable(const Family &F, unsigned Lanes) const;
 
@@ -93,8 +95,9 @@ TileBuilder::Cell TileBuilder::cellOf(const Access &A, const Instance &I) {
   if (IsNew)
     Entry->second = familyOf(Tile, Text, I.Piece, A);
   auto [Id, Origin] = Entry->second;
-  if (Tile.Families[Id].IsFolded)
-    Origin = moved(Origin, laneStepOf(Tile.Families[Id]), I.StreamAt);
+  if (const Piece &P = Text.front(); Tile.Families[Id].IsFolded)
+    Origin = moved(Origin, laneStepOf(Tile.Families[Id]),
+                   followsStream(P, P.Levels.back()) ? I.StreamAt : I.At[laneIndex()]);
   return {Id, moved(Origin, subscriptStep(A, I.Counters), 1)};
 }
 
@@ -362,14 +365,16 @@ void TileBuilder::markLive() {
 /// do not tell: they leave out the points that a mask turns off.
 bool TileBuilder::arePointsApart() {
   std::map<Cell, Point> Owners;
-  unsigned LaneIndex = Text.front().depth() - Tile.StreamDepth - 2;
+
   for (const Instance &I : Tile.Instances)
     for (const Access *A : Text[I.Piece].Source->accesses()) {
       auto [Id, Offset] = cellOf(*A, I);
       const Family &F = Tile.Families[Id];
       Point At = I.At;
-      for (unsigned Pick = 0; Pick < I.Lanes && F.IsCached && F.IsWritten; ++Pick, ++At[LaneIndex])
-        if (Owners.try_emplace({Id, moved(Offset, F.LaneStep, Pick)}, At).first->second != At)
+      for (unsigned Pick = 0; Pick < I.Lanes && F.IsCached && F.IsWritten;
+           ++Pick, ++At[laneIndex()])
+        if (F.IsFolded ||
+            Owners.try_emplace({Id, moved(Offset, F.LaneStep, Pick)}, At).first->second != At)
           return false;
     }
   return true;

@@ -11,6 +11,34 @@ bool holdsAllUses(const Nest &N, const Array &Variable, Pieces Text) {
   });
 }
 
+/// After a split, each part runs all the statements for iterations of its own. A variable that is
+/// temporary in every part needs one cell.
+static std::optional<VariableLayout> layoutInParts(const Array &Variable, Pieces Text) {
+  auto UsersIn = [&](Pieces Part) {
+    SmallPtrSet<const Statement *, 8> Users;
+    for (const Piece &P : Part)
+      if (P.Source->touches(Variable))
+        Users.insert(P.Source);
+    return Users;
+  };
+  auto Users = UsersIn(Text);
+  if (any_of(Users, [&](const Statement *S) { return S->depth() != Variable.rank(); }))
+    return std::nullopt;
+  std::optional<VariableLayout> Layout;
+  while (!Text.empty()) {
+    Pieces Part = Text.take_while([&](const Piece &P) { return P.Cuts == Text.front().Cuts; });
+    Text = Text.drop_front(Part.size());
+    if (UsersIn(Part).empty())
+      continue;
+    VariableLayout Own = layoutOf(Variable, Part);
+    if (!Own.IsTemporary || UsersIn(Part) != Users)
+      return std::nullopt;
+    if (!Layout || Own.Scope < Layout->Scope)
+      Layout = std::move(Own);
+  }
+  return Layout;
+}
+
 VariableLayout layoutOf(const Array &Variable, Pieces Text) {
   auto Uses = [&](const Piece &P) { return P.Source->touches(Variable); };
   VariableLayout Layout{std::vector<VariableLayout::Dimension>(Variable.rank())};
@@ -19,6 +47,9 @@ VariableLayout layoutOf(const Array &Variable, Pieces Text) {
     Text = Text.drop_back();
   if (Text.empty())
     return Layout;
+  if (Text.front().Cuts != Text.back().Cuts && Variable.isScalar())
+    if (std::optional<VariableLayout> InParts = layoutInParts(Variable, Text))
+      return *InParts;
 
   // Every access names the cell by its statement's first counters. So a loop keeps cells apart
   // if it is the same function of just those counters for all who use the variable.
@@ -67,7 +98,7 @@ std::optional<int64_t> Location::distance(const Nest &N, const Point &Step) cons
     if (Step[D] == 0)
       continue;
     std::optional<int64_t> Stride = Target->Strides[D].asConstant();
-    if (Innermost ? D != *Innermost : !Stride || !Target->ElementType || (Target->Rows && D == 0))
+    if (Innermost ? D != *Innermost : !Stride || !Target->ElementType || D < Target->Tables.size())
       return std::nullopt;
     Bytes += Step[D] * Stride.value_or(0);
   }

@@ -32,7 +32,7 @@ static isl::map timesOf(const Nest &N, const Piece &P, unsigned Depth, unsigned 
 /// Whether \p Text is a perfect nest over one domain that is skewed, and no more than that.
 static bool isOnlySkewed(Pieces Text) {
   const Piece &First = Text.front();
-  auto IsSkewed = [](const Level &L) { return count(L.Value.Row.Coef, 0) < MaxDepth - 1; };
+  auto IsSkewed = [](const Level &L) { return L.Value.Row.counters() > 1; };
   auto IsPlain = [](const Level &L) {
     return !L.isTile() && L.Kind == Role::Sequential && L.Threads == Sharing::None;
   };

@@ -31,15 +31,36 @@ unsigned RegisterTile::countRounds(const Piece &P) const {
   }
   if (Kept.empty() || Window > 1 || Premise)
     return 0;
+  // The accumulators are loaded before the rounds and stored after them, so the same points must
+  // run in every round: the rounds and the stream must form a box.
+  auto IsSideOfBox = [&](unsigned D) {
+    const Point &Row = P.Levels[D].Value.Row.Coef;
+    unsigned Counter = find(Row, 1) - Row.begin();
+    return Counter < MaxDepth && P.Source->IsRectangular[Counter] &&
+           all_of(P.Levels, [&](const Level &L) { return L.Value.Row.keepsApart(Counter); });
+  };
+  if (!P.Cuts.empty() || !IsSideOfBox(StreamDepth))
+    return 0;
   unsigned Depth = StreamDepth;
   auto IsRound = [&](unsigned D) {
-    return !P.Levels[D].isTile() && P.Levels[D].Threads == Sharing::None &&
+    return IsSideOfBox(D) && !P.Levels[D].isTile() && P.Levels[D].Threads == Sharing::None &&
            none_of(P.Copies, [&](const auto &C) { return C->Depth > D; }) &&
            all_of(Kept, [&](const Family *F) { return F->Steps[D] == Point{}; });
   };
   while (Depth > 0 && IsRound(Depth - 1))
     --Depth;
   return StreamDepth - Depth;
+}
+
+size_t RegisterTile::countScattered(const Nest &N) const {
+  size_t Count = 0;
+  for (const TileOp &Op : Ops)
+    if (Op.IsLive && !Op.IsInvariant && (Op.Kind == TileOp::Load || Op.Kind == TileOp::Store)) {
+      const Family &F = Families[Op.Family];
+      if (!Op.Memory->isAffine() || std::abs(F.Where.distance(N, F.LaneStep).value_or(2)) > 1)
+        Count += Op.Lanes;
+    }
+  return Count;
 }
 
 size_t RegisterTile::countLaneLoads(const Nest &N, const Machine &Core) const {

@@ -8,8 +8,8 @@ namespace weft {
 
 /// Past these, isl's scheduler takes too long for what it is likely to find.
 constexpr size_t MaxAlignedPieces = 16, MaxAlignedLinks = 220, MaxAlignedDepth = 5;
-/// Splitting at a pivot makes nine pieces of each, and so 81 links of each.
-constexpr size_t MaxPivotLinks = 40;
+/// Cutting two loops at a pivot makes nine pieces of each, and so 81 links of each.
+constexpr size_t MaxPivotLinks = 12;
 
 /// Tiles a band whose outermost loop sweeps the same data again and again. The tiles of the
 /// outermost space loop come last, so that each finds most of its rows in the cache.
@@ -58,6 +58,23 @@ Choice Search::tryTimeTiles(const Plan &Band, unsigned Depth, const BandFacts &F
   return priced(improveChildren(Best.Candidate, BestInside + 1).Candidate, Depth);
 }
 
+/// Splits \p Loop around \p Anchor in each of the loops at \p Depth.
+bool Search::splitEach(Plan &P, unsigned Depth, const std::string &Loop,
+                       const std::string &Anchor) const {
+  std::vector<std::string> Parts;
+  for (Pieces Part : childrenAt(P.Text, Depth))
+    if (deepestOf(Part).depth() == deepestOf(P.Text).depth())
+      Parts.push_back(deepestOf(Part).Name);
+  return all_of(Parts, [&](const std::string &At) {
+    return attempt(P, {StepKind::Split, {Loop}, {}, Anchor, At});
+  });
+}
+
+bool Search::isUsefulSplit(const Plan &Whole, Plan &Parts, unsigned Depth) {
+  return Parts.Text.size() > Whole.Text.size() &&
+         Costs.variableBytes(Parts.Text) <= Context.Opts.CopyMaxBytes && isLegal(Parts, Depth);
+}
+
 /// Runs the loop \p Pivot outermost, in blocks of \p Size, and cuts the other loops at the block.
 /// The part away from the block is then an update with no dependence but its own sums.
 Choice Search::trySplitting(const Plan &Band, unsigned Depth, unsigned Pivot, int64_t Size,
@@ -72,20 +89,12 @@ Choice Search::trySplitting(const Plan &Band, unsigned Depth, unsigned Pivot, in
       !attempt(Cut, {StepKind::Tile, namesOf(Deepest, Pivot), {Size}}))
     return {};
   std::string Anchor = deepestOf(Cut.Text).Levels[Depth].name();
-  size_t Before = Cut.Steps.size();
+
   for (unsigned D : drop_begin(Order))
-    if (Facts[D].Carries) {
-      std::vector<std::string> Parts;
-      for (Pieces Part : childrenAt(Cut.Text, Depth + 1))
-        Parts.push_back(deepestOf(Part).Name);
-      for (const std::string &At : Parts)
-        if (!attempt(Cut, {StepKind::Split, namesOf(Deepest, D), {}, Anchor, At}))
-          return {};
-    }
-  if (Cut.Steps.size() == Before || Costs.variableBytes(Cut.Text) > Context.Opts.CopyMaxBytes ||
-      Cut.Text.size() == Band.Text.size() || !isLegal(Cut, Depth))
-    return {};
-  return priced(improveChildren(Cut, Depth + 1).Candidate, Depth);
+    if (Facts[D].Carries && !splitEach(Cut, Depth + 1, Deepest.Levels[D].name(), Anchor))
+      return {};
+  return isUsefulSplit(Band, Cut, Depth) ? priced(improveChildren(Cut, Depth + 1).Candidate, Depth)
+                                         : Choice();
 }
 
 /// Picks the loop to block in a tileable band whose outputs feed later iterations.
@@ -145,6 +154,32 @@ Choice Search::trySinking(const Plan &Band, unsigned Depth, const BandFacts &Fac
   return priced(improveChildren(Strips, Depth + 2).Candidate, Depth);
 }
 
+/// In `a[i][j] = f(a[i][k], a[k][j])`, one iteration of j writes the cell that all of them read,
+/// and one of i the row. On either side of those they are independent.
+Choice Search::tryCuttingAtPivot(const Plan &P, unsigned Depth, size_t Links) {
+  const Piece &Deepest = deepestOf(P.Text);
+  if (Depth == 0 || Deepest.depth() != Depth + 2 || !Deepest.Cuts.empty() ||
+      Deepest.Levels[Depth - 1].isTile())
+    return {};
+  auto ReadsPivot = [&](const Piece &X, unsigned Loop) {
+    const Access &Write = *X.Source->Write;
+    auto Crosses = [&](const auto &Pair) {
+      return std::get<0>(Pair).Row.Coef == Deepest.Levels[Loop].Value.Row.Coef &&
+             std::get<1>(Pair).Row.Coef == Deepest.Levels[Depth - 1].Value.Row.Coef;
+    };
+    return Write.isAffine() && any_of(X.Source->Reads, [&](const Access *Read) {
+             return Read->Target == Write.Target && Read->isAffine() &&
+                    any_of(zip(Write.Subscripts, Read->Subscripts), Crosses);
+           });
+  };
+  Plan Cut = P;
+  for (unsigned Loop = Depth + (Links > MaxPivotLinks); Loop < Depth + 2; ++Loop)
+    if (any_of(P.Text, [&](const Piece &X) { return ReadsPivot(X, Loop); }) &&
+        !splitEach(Cut, Depth, Deepest.Levels[Loop].name(), Deepest.Levels[Depth - 1].name()))
+      return {};
+  return isUsefulSplit(P, Cut, Depth) ? improveChildren(Cut, Depth) : Choice();
+}
+
 Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) {
   const Piece &Deepest = deepestOf(P.Text);
   unsigned Height = Deepest.depth() - Depth;
@@ -157,16 +192,10 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
       Links.size() > MaxAlignedLinks || (IsInsideTile && (IsTimeLoop || P.Text.size() == 1)))
     return {};
 
-  auto IsTileable = [&](const BandFacts &Facts) {
-    return none_of(Facts, std::mem_fn(&LoopFacts::RunsBackward));
-  };
   Plan Band = P;
   BandFacts Facts = findBandFacts(P.Text, Depth, Links);
   Choice Best;
-  if (isPerfect(P.Text) && Height == 3 && Links.size() < MaxPivotLinks && !IsTileable(Facts) &&
-      !IsTimeLoop && !IsInsideTile)
-    Best = trySplitting(P, Depth, Depth, 1, Facts);
-  if (!isPerfect(P.Text) || !IsTileable(Facts)) {
+  if (!isPerfect(P.Text) || any_of(Facts, std::mem_fn(&LoopFacts::RunsBackward))) {
     Budget -= 100;
     if (!Deepest.Cuts.empty() || !attempt(Band, {StepKind::Align, namesOf(Deepest, Depth)})) {
       if (P.Text.size() > 1 && !IsTimeLoop && Height > 2)

@@ -35,6 +35,19 @@ BandFacts findBandFacts(Pieces Text, unsigned Depth, ArrayRef<Link> Links) {
   return Facts;
 }
 
+/// Whether \p S only takes a total, in any order, of a sweep that another statement makes.
+static bool isResidual(const Statement &S, Pieces Text) {
+  auto MovesInside = [](const Statement &X, unsigned Loop) {
+    return subscriptStep(*X.Write, Linear::counter(X.depth() - Loop).Coef) != Point{};
+  };
+  return S.Reduction && S.depth() >= 2 && !MovesInside(S, 1) && !MovesInside(S, 2) &&
+         any_of(Text, [&](const Piece &P) {
+           const Statement &Other = *P.Source;
+           return Other.Loops == S.Loops && !Other.Write->Target->IsVariable &&
+                  MovesInside(Other, 1) && MovesInside(Other, 2);
+         });
+}
+
 Movement movementAlong(const Nest &N, Pieces Text, unsigned Depth) {
   Movement Result;
   for (const Piece &P : Text) {
@@ -46,7 +59,7 @@ Movement movementAlong(const Nest &N, Pieces Text, unsigned Depth) {
       bool Stays = A->isAffine() && Step == Point{};
       bool IsUnit =
           A->isAffine() && std::abs(Location::of(P, *A).distance(N, Step).value_or(0)) == 1;
-      Result.WriteStays |= Stays && A->IsWrite;
+      Result.WriteStays |= Stays && A->IsWrite && !isResidual(*P.Source, Text);
       Result.VariableStays |= Stays && A->Target->isScalar() && A->Target->rank() > 0;
       if (A->Target->isScalar())
         continue;

@@ -199,6 +199,7 @@ Choice Search::improveLoop(const Plan &P, unsigned Depth) {
   if (!IsBlocked && !Links.empty()) {
     Best.keepBetter(tryBlocking(P, Depth, Links));
     Best.keepBetter(tryRows(P, Depth));
+    Best.keepBetter(tryCuttingAtPivot(P, Depth, Links.size()));
   }
   return Best;
 }

@@ -89,6 +89,10 @@ private:
 
   Choice trySinking(const Plan &Band, unsigned Depth, const BandFacts &Facts);
 
+  Choice tryCuttingAtPivot(const Plan &P, unsigned Depth, size_t Links);
+  bool splitEach(Plan &P, unsigned Depth, const std::string &Loop, const std::string &Anchor) const;
+  bool isUsefulSplit(const Plan &Whole, Plan &Parts, unsigned Depth);
+
   // Skews.cpp
   Choice tryRows(const Plan &P, unsigned Depth);
   Choice tryGathering(const Plan &P, unsigned Depth);

@@ -19,8 +19,12 @@ static double countRows(const Array &Table, const Plan &P, const Sizes &Assumed)
   for (const Piece &X : P.Text)
     if (std::optional<Frame> F = Frame::of(X))
       for (const Access *A : X.Source->accesses())
-        if (A->Target == &Table && A->isAffine())
-          Rows = std::max(Rows, Window(X, *F, Assumed, 0).span(A->Subscripts.front().Row));
+        if (A->Target == &Table && A->isAffine()) {
+          double Own = 1;
+          for (const Subscript &S : ArrayRef(A->Subscripts).take_front(Table.Tables.size()))
+            Own *= Window(X, *F, Assumed, 0).span(S.Row);
+          Rows = std::max(Rows, Own);
+        }
   return Rows;
 }
 
@@ -30,7 +34,9 @@ double cyclesAt(const StepContext &Context, const Plan &P, const Sizes &Assumed)
   if (P.Steps.empty())
     return Cycles;
   for (const Array &A : Context.N.Arrays)
-    Cycles += A.Rows ? CyclesPerRow * countRows(A, P, Assumed) : A.IsVariable ? 0 : CyclesPerArray;
+    Cycles += A.hasTables()  ? CyclesPerRow * countRows(A, P, Assumed)
+              : A.IsVariable ? 0
+                             : CyclesPerArray;
   bool IsBlocked = any_of(P.Steps, [](const Step &S) {
     return S.Kind == StepKind::Align || S.Kind == StepKind::ArrayCopy;
   });
@@ -148,7 +154,7 @@ void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &O
   };
   // Constant sizes have had their own plan, and a table of rows needs an allocation.
   if (iterationsAt(Large, All(SmallSize)) == iterationsAt(Large, All(2 * SmallSize)) ||
-      any_of(N.Arrays, [](const Array &A) { return A.Rows.has_value(); }))
+      any_of(N.Arrays, std::mem_fn(&Array::hasTables)))
     return;
   // Small data is in the cache already, so only a gain in the core carries over.
   CostModel Costs(N, Context.Deps, Context.Core, Context.Opts, Typical);

@@ -92,7 +92,7 @@ std::string PseudoCodeWriter::counterOf(const Piece &P, unsigned Depth) const {
         return Other.Loop < L.Loop && nameOf(N.Loops[Other.Loop]) == Name;
       }))
     Name += utostr(L.Loop);
-  bool IsSkewed = count(L.Value.Row.Coef, 0) < MaxDepth - 1;
+  bool IsSkewed = L.Value.Row.counters() > 1;
   return Name + (IsSkewed ? "s" : "") + std::string(L.Tiling, 't');
 }
 

@@ -112,6 +112,12 @@ isl::set whereNonNegative(isl_ctx *Context, unsigned Dimensions, const Poly &Aff
   return isl::manage(isl_set_from_basic_set(isl_basic_set_from_constraint(Bound)));
 }
 
+isl::set whereZero(isl_ctx *Context, const Poly &Affine) {
+  return whereNonNegative(Context, 0, Affine)
+      .intersect(whereNonNegative(Context, 0, Affine * -1))
+      .params();
+}
+
 isl::map toMap(isl_ctx *Context, unsigned Dimensions, ArrayRef<Poly> Rows) {
   isl::map Result = isl::map::from_domain(universe(Context, Dimensions));
   for (const Poly &Row : Rows)

@@ -210,7 +210,8 @@ const Dependence *findRace(MutableArrayRef<Piece> Text, const StepContext &Conte
           (isEmpty(pairsAtDistance(Plain, L, Depth, 1, std::nullopt)) &&
            !runsBackward(Plain, L, Depth)))
         continue;
-      if (A.Rows || (!A.IsVariable && A.Cells.is_null()) || any_of(Text, [&](const Piece &P) {
+      if (A.hasTables() || (!A.IsVariable && A.Cells.is_null()) ||
+          any_of(Text, [&](const Piece &P) {
             return any_of(P.Copies, [&](const auto &C) { return C->Source == &A; });
           }))
         return L.Source;

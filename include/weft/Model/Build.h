@@ -3,6 +3,7 @@
 // The stages, each in its own file:
 //   Tracer     walks the control flow and records accesses, with Integers, Conditions and
 //              Assumptions turning bounds and addresses into polynomials and sets;
+//   Routes     finds the pointer, and the tables of rows, that each access goes through;
 //   Shapes     recovers arrays and subscripts from the addresses;
 //   Scalars    turns values that cross iterations into cells;
 //   Branches   makes one store of those that the ways of a branch make to one cell;

@@ -51,12 +51,15 @@ struct NestLoop {
 
 /// Rows that are found through a table: `rows[i][j]` or `a[pick[i]][j]`.
 /// Row r starts at the array's base plus Scale times the entry at `Address + r * StrideBytes`.
+/// For the second table of `a[i][j][k]`, that address counts from the entry of the first.
 struct RowTable {
   Poly Address;
   int64_t StrideBytes = 0;
   llvm::Type *EntryType = nullptr;
   bool IsUnsigned = false;
   Poly Scale;
+
+  bool operator==(const RowTable &) const = default;
 };
 
 struct Array {
@@ -70,8 +73,8 @@ struct Array {
   Poly Base;
   /// Bytes from one subscript value to the next, outermost dimension first.
   std::vector<Poly> Strides;
-  /// Locates dimension 0, in place of a stride.
-  std::optional<RowTable> Rows;
+  /// Each locates one of the first dimensions, in place of a stride.
+  std::vector<RowTable> Tables;
   /// The type of its cells; null if accesses disagree.
   llvm::Type *ElementType = nullptr;
   /// Every cell that the original nest may touch; null if an address is unbounded.
@@ -84,6 +87,12 @@ struct Array {
   std::vector<const llvm::Instruction *> Instructions;
 
   unsigned rank() const { return Strides.size(); }
+  bool hasTables() const { return !Tables.empty(); }
+  /// Whether moving the subscripts by \p Step leads to another entry of a table.
+  bool changesRow(const Point &Step) const {
+    return llvm::any_of(llvm::ArrayRef(Step).take_front(Tables.size()),
+                        [](int64_t By) { return By != 0; });
+  }
   bool isScalar() const { return IsVariable && Counters == rank(); }
 };
 
@@ -144,6 +153,8 @@ struct Statement {
   const Expr *Reduction = nullptr;
   /// The number of values that each counter takes, where a constant bounds it; otherwise zero.
   Point Extents{};
+  /// Whether no bound ties each counter to another.
+  std::array<bool, MaxDepth> IsRectangular{};
 
   unsigned depth() const { return Loops.size(); }
   std::vector<const Access *> accesses() const;
@@ -230,6 +241,11 @@ struct Nest {
 /// The number of loops around both statements.
 unsigned commonDepth(const Statement &A, const Statement &B);
 
+/// The terms of \p P that hold a symbol of that \p Kind.
+Poly termsOfKind(const Nest &N, const Poly &P, Symbol::KindType Kind);
+inline Poly pointerPart(const Nest &N, const Poly &Address) {
+  return termsOfKind(N, Address, Symbol::Pointer);
+}
 /// The pointer that \p A lies behind; null for rows that each have their own.
 const llvm::Value *basePointerOf(const Nest &N, const Array &A);
 

@@ -59,6 +59,8 @@ struct Cut {
   Affine Value, Anchor;
   int64_t Size;
   int Side;
+
+  bool operator==(const Cut &) const = default;
 };
 
 /// A buffer that stands in for some accesses to one array during one loop.

@@ -73,6 +73,9 @@ struct TileOp {
 /// Rows a multiple of this many bytes apart fall into one or two sets of an L1 cache.
 constexpr int64_t ThrashingStride = 2048;
 
+/// LLVM compares all pairs of a loop's pointers, and takes minutes over thousands. Such a tile
+/// would be no faster than plain loops anyway.
+constexpr size_t MaxScattered = 384;
 /// Past this many loads of single lanes, masks cost more code than a partial tile is worth.
 constexpr size_t MaxLaneLoads = 60;
 
@@ -92,6 +95,8 @@ struct RegisterTile {
   bool isIdempotent() const;
   /// How many of the loops just outside the stream of \p P leave the accumulators where they are.
   unsigned countRounds(const Piece &P) const;
+  /// The accesses that one pass makes lane by lane, since their cells are not neighbours.
+  size_t countScattered(const Nest &N) const;
   /// The cells that it would load one by one under masks, where \p Core has no such load.
   size_t countLaneLoads(const Nest &N, const Machine &Core) const;
   /// The rows of the user's arrays that the stream walks along, each lane's among them.

@@ -51,6 +51,8 @@ std::optional<Poly> toPoly(const isl::pw_aff &Function);
 Linear linearPart(const Poly &Affine);
 /// The points where \p Affine is at least zero.
 isl::set whereNonNegative(isl_ctx *Context, unsigned Dimensions, const Poly &Affine);
+/// The values of the parameters at which \p Affine, which has no counter, is zero.
+isl::set whereZero(isl_ctx *Context, const Poly &Affine);
 /// { [x] -> [Rows(x)] }
 isl::map toMap(isl_ctx *Context, unsigned Dimensions, llvm::ArrayRef<Poly> Rows);
 /// The values that \p Function takes on \p Domain, as a one-dimensional set.

@@ -33,7 +33,11 @@ struct Linear {
   }
 
   bool isConstant() const { return Coef == Point{}; }
+  /// How many counters it depends on.
+  unsigned counters() const { return MaxDepth - std::ranges::count(Coef, 0); }
 
+  /// Whether it does not combine counter \p D with another.
+  bool keepsApart(unsigned D) const { return Coef[D] == 0 || counters() == 1; }
   /// How much the value changes when the counters move by \p Step.
   int64_t along(const Point &Step) const {
     int64_t Sum = 0;
