@@ -63,7 +63,7 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
     Window Around(P, F, Assumed, P.Levels.rend() - Outer - 1);
     double Extent = Around.span(L.Value.Row), Width = double(L.Width);
     double Left =
-        Around.isBounded(L.Value.Row) ? std::fmod(Extent, Width) : std::min(Extent, Width / 2);
+        Around.isExact(L.Value.Row) ? std::fmod(Extent, Width) : std::min(Extent, Width / 2);
     double Full = std::max(0.0, Extent - Left);
     FullShare *= Full / Extent;
     Waste *= (Full + (Left > 0) * Width * 1.5) / Extent;
@@ -76,7 +76,7 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
                                                       !followsStream(P, P.Levels.back()))
     Price.Body += Streams * Width * double(widestBytes(N, Text)) / LineBytes *
                   std::min(12.0, (Streams - PrefetchedStreams) / 4);
-  double Rest = Run.isBounded(P.Levels[Tile->StreamDepth].Value.Row) && Skew == 0
+  double Rest = Run.isExact(P.Levels[Tile->StreamDepth].Value.Row) && Skew == 0
                     ? std::fmod(Iterations, Width)
                     : (Width - 1) / 2;
   if (Iterations < Width)

@@ -12,6 +12,8 @@ namespace {
 
 /// The power of two that a stride known only at run time is taken to be a multiple of.
 constexpr int64_t AssumedStrideAlignment = 256;
+/// The pages that the first-level TLB holds; much the same on all current cores.
+constexpr int64_t FirstTlbEntries = 64;
 
 struct Cache {
   double Bytes;
@@ -177,6 +179,7 @@ double priceMemory(const Nest &N, Pieces Text, ArrayRef<Frame> Frames, const Siz
   const Cache Caches[] = {{0.9 * double(Core.L1Bytes), Core.L1Bytes / Core.L1Ways, 1.2, 2},
                           {0.75 * double(Core.L2Bytes), PageBytes, 1.8, 6},
                           {0.75 * double(Core.L3Bytes), PageBytes, 5, 25},
+                          {double(FirstTlbEntries * PageBytes), PageBytes, 0, 10, true},
                           {double(Core.TlbEntries * PageBytes), PageBytes, 0, 10, true}};
   CacheModel Model(N, Text, Frames, Assumed);
   double Cycles = 0;

@@ -11,7 +11,7 @@ Window::Window(const Piece &P, const Frame &F, const Sizes &Assumed, unsigned De
     Counters[D] = extentOf(S, D, Assumed);
     Total *= Counters[D];
   }
-  std::array<bool, MaxLevels> IsLoopBounded{};
+  std::array<bool, MaxLevels> IsLoopBounded{}, IsLoopExact{};
   double ByLoops = 1, ByCounters = 1;
   for (auto [Index, L] : enumerate(P.Levels)) {
     if (F.Steps[Index] == Point{})
@@ -28,17 +28,20 @@ Window::Window(const Piece &P, const Frame &F, const Sizes &Assumed, unsigned De
                  [&](const Level &Outer) { return Outer.Value == C.Anchor; }))
         Limit = std::min(Limit, double(C.Size));
     IsLoopBounded[Index] = std::isfinite(Limit);
+    IsLoopExact[Index] = Limit <= Whole;
     ByLoops *= Loops[Index] = std::min(Whole, Limit);
   }
   for (unsigned D = 0; D < S.depth(); ++D) {
     double Reach = 1;
-    IsCounterBounded[D] = true;
+    IsCounterBounded[D] = IsCounterExact[D] = true;
     for (unsigned Index = 0; Index < P.depth(); ++Index)
       if (F.Steps[Index][D] != 0) {
         Reach += double(std::abs(F.Steps[Index][D])) * (Loops[Index] - 1);
         IsCounterBounded[D] &= IsLoopBounded[Index];
+        IsCounterExact[D] &= IsLoopExact[Index];
       }
     IsCounterBounded[D] |= S.Extents[D] != 0;
+    IsCounterExact[D] |= S.Extents[D] != 0;
     ByCounters *= Counters[D] = std::min(Counters[D], Reach);
   }
   Instances = std::min({ByLoops, ByCounters, Total});
@@ -57,6 +60,10 @@ double Window::span(const Linear &Row) const {
 
 bool Window::isBounded(const Linear &Row) const {
   return all_of(seq(MaxDepth), [&](unsigned D) { return Row.Coef[D] == 0 || IsCounterBounded[D]; });
+}
+
+bool Window::isExact(const Linear &Row) const {
+  return all_of(seq(MaxDepth), [&](unsigned D) { return Row.Coef[D] == 0 || IsCounterExact[D]; });
 }
 
 double cellsIn(const Window &W, const Access &A) {

@@ -8,6 +8,8 @@
 #include "weft/Report/Remarks.h"
 #include "weft/Report/Suggestions.h"
 #include "weft/Support/SourceNames.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Transforms/Scalar/DCE.h"
 #include "llvm/Transforms/Scalar/EarlyCSE.h"
@@ -59,6 +61,17 @@ static bool isVague(const Nest &N, const Task &T) {
          all_of(T.Requests, [](const Step &S) { return S.Loops.empty(); });
 }
 
+/// Whether a profile shows that next to no time goes to the loops of \p T.
+static bool isCold(const Task &T, Function &F, FunctionAnalysisManager &Analyses) {
+  const auto *Profile = Analyses.getResult<ModuleAnalysisManagerFunctionProxy>(F)
+                            .getCachedResult<ProfileSummaryAnalysis>(*F.getParent());
+  if (!Profile || !Profile->hasProfileSummary())
+    return false;
+  auto &Frequencies = Analyses.getResult<BlockFrequencyAnalysis>(F);
+  return all_of(concat<BasicBlock *const>(T.First->blocks(), T.Last->blocks()),
+                [&](const BasicBlock *Block) { return Profile->isColdBlock(Block, &Frequencies); });
+}
+
 /// The pipeline: model, analyse, plan, and only then emit.
 Outcome Pipeline::optimize(const Task &T, NestInfo &Info) {
   if (T.Earlier.Generated && T.Requests.empty() && !IsDryRun)
@@ -67,6 +80,8 @@ Outcome Pipeline::optimize(const Task &T, NestInfo &Info) {
   if (T.Veto)
     return refuse(T, *T.Veto,
                   T.Veto->Kind == StringRef("Pragma") ? Outcome::NotModelled : Outcome::Kept);
+  if (T.isPlanned() && !Opts.Eager && isCold(T, F, Analyses))
+    return refuse(T, {"Cold", "the profile shows that it hardly runs"}, Outcome::Kept);
   if (std::optional<Outcome> Result = interleave(T, Info.facts()))
     return *Result;
 

@@ -52,6 +52,13 @@ static bool expectsNegative(const Poly &Tested, CmpInst::Predicate Predicate, Va
          (ICmpInst::isSigned(Predicate) && match(Bound, m_CombineOr(m_Zero(), m_AllOnes())));
 }
 
+static bool subtractsParameter(const Poly &P) {
+  Linear Row = linearPart(P);
+  Poly Fixed = P - toPoly(Row);
+  return !Row.isConstant() &&
+         any_of(Fixed.terms(), [](const Poly::Term &T) { return T.second < 0; });
+}
+
 std::optional<isl::set> Conditions::compare(CmpInst::Predicate Predicate, Value *A, Value *B,
                                             const isl::set &Domain) {
   std::optional<Integer> Gap = difference(Predicate, A, B);
@@ -60,7 +67,10 @@ std::optional<isl::set> Conditions::compare(CmpInst::Predicate Predicate, Value 
       Assumed.guessUnitStep(Gap->Value);
     return std::nullopt;
   }
-  if (Gap && Assumed.satisfy(*Gap, Domain)) {
+  // `x - padding` could be assumed never to be negative, but only by ruling out all padding.
+  bool IsRangeTest = Gap && A->getType()->isIntegerTy() && ICmpInst::isUnsigned(Predicate);
+  if (Gap && !(IsRangeTest && subtractsParameter(Ints.of(A).Value)) &&
+      Assumed.satisfy(*Gap, Domain)) {
     isl::set Less = whereNonNegative(Poly(-1) - Gap->Value);
     isl::set Greater = whereNonNegative(Gap->Value - 1);
     isl::set Strict = ICmpInst::isEquality(Predicate)                          ? Less.unite(Greater)
@@ -69,7 +79,7 @@ std::optional<isl::set> Conditions::compare(CmpInst::Predicate Predicate, Value 
     return CmpInst::isFalseWhenEqual(Predicate) ? Strict : Strict.complement();
   }
   // InstCombine writes `0 <= a && a < b` as one unsigned comparison.
-  if (Gap && A->getType()->isIntegerTy() && ICmpInst::isUnsigned(Predicate)) {
+  if (IsRangeTest) {
     Value *Zero = Constant::getNullValue(A->getType());
     auto Signed = compare(ICmpInst::getSignedPredicate(Predicate), A, B, Domain);
     auto SignA = compare(CmpInst::ICMP_SLT, A, Zero, Domain);

@@ -90,7 +90,7 @@ static bool liesInFunction(const DILocation *At, StringRef Name) {
 /// `get(a, i)`, `s.a` in `s.a[i]`.
 static std::string referencedName(const DILocation *Inner) {
   static const Regex Owner("(([a-z_][a-z0-9_]*(\\.|->))+)$", Regex::IgnoreCase),
-      Path("^[*( ]*([a-z_]([a-z0-9_.]|->)*)", Regex::IgnoreCase),
+      Path("^[*( ]*([a-z_]([a-z0-9_.]|->|::)*)", Regex::IgnoreCase),
       Receiver("^(.+)(\\.|->)[a-z0-9_]+$", Regex::IgnoreCase),
       Chain(R"(([a-z_][a-z0-9_]*)(\.[a-z0-9_]+\([^()]*\))+\.$)", Regex::IgnoreCase);
   static const Regex Cast(R"(^([*( ]*\([a-z_][a-z0-9_: ]*\*+ *\)))", Regex::IgnoreCase);
@@ -257,7 +257,8 @@ std::string findLoopName(const Loop &L) {
   for (const PHINode &Phi : L.getHeader()->phis())
     if (Name.empty() && Phi.getType()->isIntegerTy())
       Name = nameInIR(Phi);
-  return Name;
+  // The standard library's own names mean nothing to the user.
+  return StringRef(Name).starts_with("__") ? "" : Name;
 }
 
 std::string functionName(const Function &F) {

@@ -50,11 +50,11 @@ static isl::set withSmallNumbers(const isl::set &Pairs) {
   return Result;
 }
 
-/// Where two statements walk an array alike, only the distances between them matter. Dropping
-/// the loop bounds shrinks the scheduler's problem tenfold for a stencil.
+/// Where two statements walk an array a constant apart, only the distances between them matter.
+/// Dropping the loop bounds shrinks the scheduler's problem tenfold for a stencil.
 static isl::map withoutBounds(const isl::map &Pairs, const Dependence &D) {
   if (D.From->depth() != D.To->depth() || !D.FromAccess->isAffine() || !D.ToAccess->isAffine() ||
-      !D.FromAccess->movesWith(*D.ToAccess) || D.From->depth() == 0 ||
+      !D.FromAccess->keepsDistanceTo(*D.ToAccess) || D.From->depth() == 0 ||
       subscriptStep(*D.FromAccess, Linear::counter(D.From->depth() - 1).Coef) == Point{})
     return Pairs;
   return Pairs.deltas().project_out_all_params().remove_divs().translation();

@@ -14,7 +14,7 @@ class Layout(Enum):
     VLA = auto()
     FIXED = auto()
     GLOBAL = auto()
-    ROWS = auto()  # Row pointers for two dimensions; flat otherwise.
+    ROWS = auto()  # Tables of pointers for two or three dimensions; flat otherwise.
     STRUCTS = auto()  # a[i * n + j].f1
     # The rest are C++; see containers.py.
     VECTOR = auto()
@@ -54,7 +54,7 @@ class Array:
 
     @property
     def has_row_pointers(self) -> bool:
-        return self.layout == Layout.ROWS and self.rank == 2
+        return self.layout == Layout.ROWS and self.rank in (2, 3)
 
     def leading_dimensions(self) -> dict[str, Size]:
         """The extents that are parameters of their own."""
@@ -80,7 +80,7 @@ class Array:
             return f"{self.struct_name(function)} {pointer}"
         if self.layout in (Layout.VLA, Layout.FIXED) and self.rank > 1:
             return f"{self.element.name} ({pointer}){self._brackets(1)}"
-        return f"{self.element.name} {'*' * self.has_row_pointers}{pointer}"
+        return f"{self.element.name} {'*' * self.has_row_pointers * (self.rank - 1)}{pointer}"
 
     def member(self, function: str, restrict: bool) -> str:
         """Its declaration in a struct of arguments."""

@@ -89,6 +89,8 @@ class Configuration:
         self._cc = [*tools.cc, *self.language.flags, f"-march={rng.choices(targets)[0]}",
                     f"-ffp-contract={rng.choice(('on', 'on', 'off'))}",
                     "-Wno-everything", *tools.cflags]
+        # LLVM's fast instruction selector widens some scalar loads of optimized IR to 16 bytes.
+        self._cc += ["-mllvm", "-fast-isel=0"] * (self._steps and self._level != "-O0")
         small_caches, wide = rng.random() < 0.5, rng.random() < 0.1
         self._weft = ["-weft-verify", "-weft-count=weft_runs"]
         if self.mode != "planner":

@@ -22,7 +22,7 @@ static uint64_t state, hash;
 // An array at one run's sizes. `count` and `columns` are in values.
 struct view {
   char *data;
-  long rows, columns, count;
+  long planes, rows, columns, count;
 };
 
 // Accessible pages. They are hashed whole, so a stray store beside an array shows too.
@@ -31,7 +31,7 @@ static struct block {
   long bytes;
   enum type type;
   int holds_pointers;
-} blocks[2 * MAX_ARRAYS];
+} blocks[3 * MAX_ARRAYS];
 static int block_count;
 
 static uint64_t next(void) {
@@ -60,12 +60,14 @@ static char *guarded(long bytes, enum type type, int holds_pointers) {
 }
 
 static struct view measure(const struct array *array, const long *size) {
-  struct view view = {array->global, 1, array->fields, 0};
+  struct view view = {array->global, 0, 1, array->fields, 0};
   for (int d = 0; d < array->rank; d++) {
     long extent = array->extent[d][SIZES];
     for (int s = 0; s < SIZES; s++)
       extent += array->extent[d][s] * size[s];
     *(d + 1 < array->rank ? &view.rows : &view.columns) *= extent;
+    if (d == 0)
+      view.planes = extent;
   }
   view.count = view.rows * view.columns;
   return view;
@@ -133,7 +135,16 @@ static void fill(const struct array *array, struct view view) {
 // Favours the distances at which an overlap check is most likely to be off by one.
 static void overlap(const struct array *array, struct view *first, struct view *second) {
   long last = first->count ? first->count - 1 : 0;
-  long distances[] = {0, 1, first->columns, last, last, first->count, below(first->count)};
+  long distances[] = {0,
+                      1,
+                      first->columns,
+                      last,
+                      last,
+                      first->count,
+                      below(first->count),
+                      first->columns / 2,
+                      first->columns / 2 + below(2),
+                      first->columns + (first->columns - 1) / 2};
   long distance = distances[below(sizeof distances / sizeof *distances)];
   distance -= distance % array->fields; // C lets structs overlap only whole.
   long count = distance + second->count > first->count ? distance + second->count : first->count;
@@ -141,17 +152,26 @@ static void overlap(const struct array *array, struct view *first, struct view *
   second->data = first->data + distance * width[array->type];
 }
 
-static void *row_table(enum type type, struct view view, int repeat) {
-  char **table = (char **)guarded(view.rows * sizeof *table, I64, 1);
-  for (long r = 0; r < view.rows; r++)
-    table[r] = view.data + r * view.columns * width[type];
+// Pointers to `count` items, in any order. With `repeat`, one may stand in for another.
+static char *table_of(char *items, long count, long bytes, int repeat) {
+  char **table = (char **)guarded(count * sizeof *table, I64, 1);
+  for (long r = 0; r < count; r++)
+    table[r] = items + r * bytes;
   if (below(2))
-    shuffle(table, view.rows, sizeof *table);
-  if (repeat && view.rows) {
-    char *row = table[below(view.rows)];
-    table[below(view.rows)] = row;
+    shuffle(table, count, sizeof *table);
+  if (repeat && count) {
+    char *item = table[below(count)];
+    table[below(count)] = item;
   }
-  return table;
+  return (char *)table;
+}
+
+static void *row_table(const struct array *array, struct view view, int overlap) {
+  char *rows =
+      table_of(view.data, view.rows, view.columns * width[array->type], overlap && below(2));
+  if (array->rank == 2 || !view.planes)
+    return rows;
+  return table_of(rows, view.planes, view.rows / view.planes * sizeof rows, overlap && !below(4));
 }
 
 static void mix(uint64_t word) {
@@ -189,8 +209,7 @@ static void run_once(const struct kernel *kernel, const struct run *run) {
     if (!views[a].data)
       views[a].data = guarded(bytes, array->type, 0);
     fill(array, views[a]);
-    arguments[a] = array->row_pointers ? row_table(array->type, views[a], run->overlap && below(2))
-                                       : views[a].data;
+    arguments[a] = array->row_pointers ? row_table(array, views[a], run->overlap) : views[a].data;
   }
   // Addresses differ from build to build, so tables are protected instead of hashed.
   for (int b = 0; b < block_count; b++)

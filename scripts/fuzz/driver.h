@@ -11,7 +11,7 @@ struct array {
   enum fill fill;
   int rank;
   int fields;                      // Values per element: more than one in an array of structs.
-  int row_pointers;                // The kernel gets a table of rows.
+  int row_pointers;                // The kernel gets a table of rows, or of planes of rows.
   void *global;                    // The storage, where the kernel brings its own.
   int extent[MAX_RANK][SIZES + 1]; // A coefficient for each size, then a constant.
 };

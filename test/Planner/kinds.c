@@ -71,3 +71,57 @@ KERNEL(scatter, "") {
     for (long j = 0; j < m - n; j++)
       t[i + j] += a[0][i] * b[0][j];
 }
+
+// The maximum keeps a partial result in each lane, although the lanes run across rows.
+KERNEL(largest_change, "") {
+  double largest = 0;
+  // CHECK: :[[@LINE+1]]:3: remark: skewed j by i, {{.*}}vectorized i
+  for (long i = 1; i < n; i++)
+    for (long j = 1; j < m; j++) {
+      double change = 0.25 * (a[i - 1][j] + a[i + 1][j] + a[i][j - 1] + a[i][j + 1]) - a[i][j];
+      a[i][j] += 1.5 * change;
+      if (__builtin_fabs(change) > largest)
+        largest = __builtin_fabs(change);
+    }
+  t[0] = largest;
+}
+
+// A sum keeps its order, so its terms wait in a buffer.
+KERNEL(sum_of_changes, "") {
+  double sum = 0;
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}distributed i, skewed j by i
+  for (long i = 1; i < n; i++)
+    for (long j = 1; j < m; j++) {
+      double change = 0.25 * (a[i - 1][j] + a[i + 1][j] + a[i][j - 1] + a[i][j + 1]) - a[i][j];
+      a[i][j] += 1.5 * change;
+      sum += change * change;
+    }
+  t[0] = sum;
+}
+
+KERNEL(insulated_plate, "") {
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}aligned the loops in step, tiled (step, i)
+  for (long step = 0; step < l; step++) {
+    for (long i = 1; i <= n; i++)
+      for (long j = 1; j <= m; j++)
+        b[i][j] = 0.25 * (a[i - 1][j] + a[i + 1][j] + a[i][j - 1] + a[i][j + 1]);
+    for (long i = 1; i <= n; i++) {
+      b[i][0] = b[i][1];
+      b[i][m + 1] = b[i][m];
+    }
+    for (long i = 1; i <= n; i++)
+      for (long j = 0; j <= m + 1; j++)
+        a[i][j] = b[i][j];
+  }
+}
+
+KERNEL(routes, "") {
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}split j around k{{.*}}vectorized j
+  for (long k = 0; k < n; k++)
+    for (long i = 0; i < n; i++)
+      for (long j = 0; j < n; j++)
+        if (a[i][k] + a[k][j] < a[i][j]) {
+          a[i][j] = a[i][k] + a[k][j];
+          b[i][j] = b[i][k];
+        }
+}

@@ -29,6 +29,8 @@ public:
   double span(const Linear &Row) const;
   /// Whether a constant bounds that, whatever the sizes.
   bool isBounded(const Linear &Row) const;
+  /// Whether that number comes from constants, and not from an assumed size.
+  bool isExact(const Linear &Row) const;
   double instances() const { return Instances; }
   /// How many such windows the whole nest has.
   double repeats() const { return Repeats; }
@@ -38,7 +40,7 @@ private:
   const Frame &F;
   std::array<double, MaxDepth> Counters{};
   std::array<double, MaxLevels> Loops{};
-  std::array<bool, MaxDepth> IsCounterBounded{};
+  std::array<bool, MaxDepth> IsCounterBounded{}, IsCounterExact{};
   double Instances = 1, Repeats = 1;
 };
 

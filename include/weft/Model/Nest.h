@@ -130,6 +130,13 @@ struct Access {
         Subscripts, Other.Subscripts,
         [](const Subscript &A, const Subscript &B) { return A.Row.Coef == B.Row.Coef; });
   }
+  /// Whether their subscripts differ only by constants.
+  bool keepsDistanceTo(const Access &Other) const {
+    return movesWith(Other) && llvm::all_of_zip(Subscripts, Other.Subscripts,
+                                                [](const Subscript &A, const Subscript &B) {
+                                                  return A.Symbolic == B.Symbolic;
+                                                });
+  }
   bool namesSameCell(const Access &Other) const {
     return Target == Other.Target && Type == Other.Type && isAffine() && Other.isAffine() &&
            Subscripts == Other.Subscripts;

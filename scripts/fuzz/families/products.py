@@ -82,6 +82,21 @@ def convolution(k: Kernel) -> None:
             k.accumulate(total, k.math.combine(pixel, weights(*shift)))
 
 
+def padded_convolution(k: Kernel) -> None:
+    """The step and the padding are known only at run time. The step is usually 1."""
+    sizes = (N, M)[:k.rng.randint(1, 2)]
+    window = [T] * len(sizes)
+    out, weights, image = k.array(*sizes), k.array(*window), k.array(*sizes)
+    step, padding = k.scalar(f"1 + ({P} % 4 == 3)", "int"), k.scalar(f"{T} / 2", "int")
+    with k.nest(*sizes) as at, running(k, out(*at), reset=k.chance(0.7)) as total:
+        with k.nest(*window) as shift:
+            pixel = [k.scalar(f"(int){i} * {step} + (int){j} - {padding}", "int")
+                     for i, j in zip(at, shift)]
+            with k.only_if(" && ".join(f"{x} >= 0 && {x} < (int){size}"
+                                       for x, size in zip(pixel, sizes))):
+                k.accumulate(total, k.math.combine(image(*pixel), weights(*shift)))
+
+
 def scatter(k: Kernel) -> None:
     """A convolution that adds each input to all the outputs that it reaches."""
     _sometimes_signed(k)

@@ -89,8 +89,13 @@ def triangular_product(k: Kernel) -> None:
 
 
 def pivot_relaxation(k: Kernel) -> None:
-    a = Matrix(k, N, N)
+    a, via = Matrix(k, N, N), Matrix(k, N, N) if k.chance(0.3) else None
     with k.loop(N) as h, k.nest(N, N) as (i, j):
         through = k.math.blend([a(i, h), a(h, j)])
+        if via:
+            with k.only_if(f"({k.math.test(a(i, h))}) && {through} < {a(i, j)}"):
+                k.assign(a(i, j), through)
+                k.assign(via(i, j), via(i, h))
+            return
         k.assign(a(i, j), k.math.extreme(a(i, j), through) if k.chance(0.6)
                  else k.math.blend([a(i, j), through]))

@@ -29,7 +29,7 @@ class Stencil:
             k.assign(target(*at), k.math.blend(terms))
 
     def maybe_boundary(self, grid: Grid) -> None:
-        """Reflects or wraps the first face of one axis."""
+        """Reflects or wraps the first face of one axis, and sometimes the last."""
         k = self.k
         if not k.chance(0.2):
             return
@@ -38,6 +38,9 @@ class Stencil:
         inner = k.rng.choice(("1", f"{size} - 2"))
         with k.only_if(f"{size} > 1"), k.nest(*self.sizes[:axis], *self.sizes[axis + 1:]) as at:
             k.assign(grid(*at[:axis], 0, *at[axis:]), grid(*at[:axis], inner, *at[axis:]))
+            if k.chance(0.5):
+                k.assign(grid(*at[:axis], f"{size} - 1", *at[axis:]),
+                         grid(*at[:axis], f"{size} - 1 - ({inner})", *at[axis:]))
 
 
 def two_arrays(k: Kernel) -> None:

@@ -1,5 +1,6 @@
 """Passes over matrices: pipelines, statistics, transposes and indirect rows."""
 
+from ..arrays import Layout
 from ..kernel import Kernel
 from ..sizes import M, N, P, offset
 from .idioms import Matrix, along, running
@@ -97,9 +98,10 @@ def totals(k: Kernel) -> None:
         total, old = whole or out(i), k.scalar(a(i, j))
         new = k.scalar(k.math.blend([b(i, j), a(i, offset(j, -k.rng.randint(0, 1))),
                                      a(offset(i, -k.rng.randint(0, 1)), j)]))
+        step = k.scalar(f"{new} - {old}")
         if k.chance(0.7):
-            k.assign(a(i, j), new)
-        change = k.scalar(k.math.magnitude(f"({new} - {old})"))
+            k.assign(a(i, j), k.rng.choice((new, k.math.blend([old, step]))))
+        change = k.scalar(k.math.magnitude(step))
         if k.chance(0.5):
             k.line(k.rng.choice((f"if ({change} > {total}) {total} = {change};",
                                  f"{total} = {k.math.extreme(change, total)};")))
@@ -107,3 +109,14 @@ def totals(k: Kernel) -> None:
             k.accumulate(total, change)
     if whole:
         k.assign(out(0), whole)
+
+
+def blocks(k: Kernel) -> None:
+    """The left halves of two matrices, in bands of rows. The driver may put them side by side."""
+    if not k.is_cpp:
+        k.layout = Layout.LEADING
+    band = k.rng.choice((1, 1, 2, 3))
+    a, b = (k.array(N + (band - 1), M * 2) for _ in range(2))
+    with k.loop(M) as j, k.loop(N, step=band) as i:
+        for row in range(band):
+            k.accumulate(a(offset(i, row), j), b(offset(i, band - 1 - row), j))

@@ -14,7 +14,7 @@ KERNEL(largest_gap, "weft-unroll-jam<loop=i;factor=2>,weft-vectorize<loop=j;lane
 
 // Some of the quotients are NaNs.
 // CHECK-LABEL: in least_square: vectorized j with 4 lanes
-KERNEL(least_square, "instcombine,simplifycfg,weft-vectorize<loop=j;lanes=4>") {
+KERNEL(least_square, "instcombine<no-verify-fixpoint>,simplifycfg,weft-vectorize<loop=j;lanes=4>") {
   for (long i = 0; i < n; i++)
     for (long j = 0; j < m; j++) {
       double x = (a[i][j] > 0) / (double)(b[i][j] > 0), square = x * x, old = t[i];
