@@ -26,17 +26,20 @@ static void shareExtents(const Nest &N, Sizes &Result) {
 
 /// Whether counter \p D runs from one entry of a table to another, as along a sparse row.
 static bool walksSparseRow(const Nest &N, const Statement &S, unsigned D) {
+  auto IsEntry = [&](SymbolId Id) {
+    const Expr *Value = N.Symbols[Id].Value;
+    const auto *Load = dyn_cast_or_null<LoadInst>(Value ? Value->Source : nullptr);
+    return Load &&
+           isa<GetElementPtrInst>(Load->getPointerOperand()->stripInBoundsConstantOffsets());
+  };
   bool StartsAnywhere = false, EndsAtEntry = false;
   for (const Constraints &Part : convexParts(S.Domain))
     for (const Poly &Bound : Part) {
       int64_t Side = linearPart(Bound).Coef[D];
-      StartsAnywhere |= Side > 0 && Bound.mentions([](SymbolId Id) { return Id >= MaxDepth; });
-      EndsAtEntry |= Side < 0 && Bound.mentions([&](SymbolId Id) {
-        const Expr *Value = N.Symbols[Id].Value;
-        const auto *Load = dyn_cast_or_null<LoadInst>(Value ? Value->Source : nullptr);
-        return Load &&
-               isa<GetElementPtrInst>(Load->getPointerOperand()->stripInBoundsConstantOffsets());
-      });
+      // A counter from zero has the start in its upper bound.
+      StartsAnywhere |= (Side > 0 && Bound.mentions([](SymbolId Id) { return Id >= MaxDepth; })) ||
+                        (Side < 0 && Bound.termsWith(IsEntry).terms().size() > 1);
+      EndsAtEntry |= Side < 0 && Bound.mentions(IsEntry);
     }
   return StartsAnywhere && EndsAtEntry;
 }

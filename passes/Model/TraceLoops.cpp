@@ -152,10 +152,11 @@ Poly Tracer::chooseCounter(TraceLoop &Loop, ArrayRef<HeaderPhi> Phis) {
   if (Loop.Model->Period > 1)
     return Counter * Loop.Model->Period;
   const HeaderPhi *Best = nullptr;
-  // With a start such as max(n - k, 0), no other induction variable would be a plain sum.
+  // With a start such as max(n - k, 0), no other induction variable would be a plain sum. A
+  // position that runs on from row to row would make a thin band of a rectangle.
   auto Rank = [&](const HeaderPhi &H) {
-    return std::tuple(Ints.isIndex(H.Start->Value), H.Phi->getType()->getIntegerBitWidth(),
-                      H.Phi->getNumUses());
+    return std::tuple(Ints.isIndex(H.Start->Value), Ints.varyingPart(H.Start->Value).content() <= 1,
+                      H.Phi->getType()->getIntegerBitWidth(), H.Phi->getNumUses());
   };
   for (const HeaderPhi &H : Phis)
     if (H.Start && H.Phi->getType()->isIntegerTy() && (H.Step == 1 || H.Step == -1) &&

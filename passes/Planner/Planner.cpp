@@ -11,12 +11,17 @@ static double gainOf(const StepContext &Context, const Plan &Original, const Pla
   return cyclesAt(Context, Original, Typical) / cyclesAt(Context, Chosen, Typical);
 }
 
-/// Every plan costs compile time and code. Where addresses come from data, or the plan does only
-/// what LLVM's vectorizer might, a small estimated gain is seldom a real one.
+/// Every plan costs compile time and code. The traffic that joining sweeps saves is easy to
+/// foresee. Where addresses come from data, or the plan does only what LLVM's vectorizer might, a
+/// small estimated gain is seldom a real one.
 static double neededGain(const Plan &P) {
   if (!all_of(deepestOf(P.Text).Source->accesses(), std::mem_fn(&Access::isAffine)))
     return 3;
-  return P.Steps.size() == 1 && P.Steps.front().Kind == StepKind::Vectorize ? 2 : LeastGain;
+  if (P.Steps.size() == 1 && P.Steps.front().Kind == StepKind::Vectorize)
+    return 2;
+  bool JoinsSweeps = any_of(
+      P.Steps, [](const Step &S) { return S.Kind == StepKind::Fuse || S.Kind == StepKind::Align; });
+  return JoinsSweeps ? LeastGain : 1.4;
 }
 
 Decision weighPlan(const StepContext &Context, Plan Forced) {
