@@ -8,6 +8,8 @@ using namespace llvm::PatternMatch;
 
 namespace weft {
 
+constexpr size_t MaxReloads = 32;
+
 bool areEqualIn(const Poly &A, const Poly &B, const isl::set &Domain) {
   Poly Gap = A - B;
   if (Gap.degree() == 0 || Domain.is_null())
@@ -56,8 +58,32 @@ std::optional<Integer> Integers::evaluateMerge(const Arrivals &Paths) {
   return std::nullopt;
 }
 
+/// The member or global that \p Phi comes from on every path, as when an earlier loop has reloaded
+/// a size after each store; or null.
+static Value *findReloadedCell(PHINode &Phi) {
+  SmallSetVector<Value *, 8> Sources;
+  Sources.insert(&Phi);
+  Value *Cell = nullptr;
+  for (size_t Index = 0; Index < Sources.size(); ++Index) {
+    if (auto *Merge = dyn_cast<PHINode>(Sources[Index]); Merge && Index < MaxReloads) {
+      Sources.insert(Merge->value_op_begin(), Merge->value_op_end());
+      continue;
+    }
+    auto *Load = dyn_cast<LoadInst>(Sources[Index]);
+    Value *Own = Load ? Load->getPointerOperand() : nullptr;
+    if (!Own || !isa<Constant, Argument>(Own->stripInBoundsConstantOffsets()) ||
+        (Cell && Own->getPointerOffsetFrom(Cell, Phi.getDataLayout()) != 0))
+      return nullptr;
+    Cell = Own;
+  }
+  return Cell;
+}
+
 /// Before the region there are no domains, only the test on each edge.
 std::optional<Integer> Integers::evaluateEarlierMerge(PHINode &Phi) {
+  // The guard checks that the cell still holds this value.
+  if (Value *Cell = findReloadedCell(Phi))
+    EarlierLoads[{of(Cell).Value, Phi.getType()}] = N.Exprs.external(&Phi);
   if (Phi.getNumIncomingValues() != 2)
     return std::nullopt;
   Arrivals Paths;

@@ -142,7 +142,27 @@ std::vector<Tracer::HeaderPhi> Tracer::classifyPhis(Loop &L) {
     H.Step = Step->Value;
     H.Rotates = Period > 1;
   }
+  for (HeaderPhi &H : Phis)
+    if (!H.Start && Integers::isModelled(H.Phi->getType()) && !Learned.Irregular.contains(H.Phi))
+      followLeader(H, Phis, L);
   return Phis;
+}
+
+/// For `i + 1 < n` LLVM counts i + 1, and i is a phi that takes its value one iteration late.
+void Tracer::followLeader(HeaderPhi &H, ArrayRef<HeaderPhi> Phis, const Loop &L) {
+  Value *Next = H.Phi->getIncomingValueForBlock(L.getLoopLatch());
+  const auto *Leader = find_if(Phis, [&](const HeaderPhi &X) { return X.Phi == Next; });
+  SmallVector<Value *> Entering(make_first_range(Ints.LiveIncoming(*H.Phi)));
+  if (Leader == Phis.end() || !Leader->Start || Leader->Rotates || !all_equal(Entering))
+    return;
+  Integer Start = Ints.of(Entering.front());
+  if (Start.Value + Leader->Step != Leader->Start->Value)
+    return;
+  Start.IsSigned &= Leader->Start->IsSigned;
+  Start.IsUnsigned &= Leader->Start->IsUnsigned;
+  Start.addNeeds(*Leader->Start);
+  H.Start = Start;
+  H.Step = Leader->Step;
 }
 
 /// Makes the counter equal a source variable where one steps by 1, so that subscripts and

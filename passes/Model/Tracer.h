@@ -77,6 +77,7 @@ private:
   MaybeRefusal walkLoop(Scope &Outer, llvm::Loop &L, const TraceBlock *Before);
   MaybeRefusal findExit(Scope &S);
   std::vector<HeaderPhi> classifyPhis(llvm::Loop &L);
+  void followLeader(HeaderPhi &H, llvm::ArrayRef<HeaderPhi> Phis, const llvm::Loop &L);
   std::optional<Integer> stepOf(llvm::Value *Next, llvm::PHINode &Phi, const llvm::Loop &L,
                                 unsigned Nesting);
   Poly chooseCounter(TraceLoop &Loop, llvm::ArrayRef<HeaderPhi> Phis);

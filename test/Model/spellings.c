@@ -95,3 +95,28 @@ SWAP_LOOPS void cell_pointers(int n, double ***cells) {
     for (int i = 0; i < n; i++)
       *cells[i][j] *= 2;
 }
+
+// LLVM counts j + 1, and passes its old value on as j.
+SWAP_LOOPS void margins(unsigned long n, double *a, const double *b) {
+  // CHECK: :[[@LINE+1]]:3: remark: interchanged
+  for (unsigned long j = 1; j + 1 < n; j++)
+    for (unsigned long i = 1; i + 1 < n; i++)
+      a[i * n + j] = b[(i - 1) * n + j] + b[i * n + j + 1];
+}
+
+struct Image {
+  unsigned long height, width;
+  unsigned char *pixels;
+};
+
+// Any store might change the sizes, so the second nest gets them from phis of the first.
+SWAP_LOOPS void two_passes(struct Image *image) {
+  // CHECK: :[[@LINE+1]]:3: remark: interchanged
+  for (unsigned long y = 0; y < image->height; y++)
+    for (unsigned long x = 0; x < image->width; x++)
+      image->pixels[y * image->width + x] *= 3;
+  // CHECK: :[[@LINE+1]]:3: remark: interchanged
+  for (unsigned long y = 0; y < image->height; y++)
+    for (unsigned long x = 0; x < image->width; x++)
+      image->pixels[y * image->width + x] ^= x;
+}

@@ -87,7 +87,7 @@ def padded_convolution(k: Kernel) -> None:
     sizes = (N, M)[:k.rng.randint(1, 2)]
     window = [T] * len(sizes)
     out, weights, image = k.array(*sizes), k.array(*window), k.array(*sizes)
-    step, padding = k.scalar(f"1 + ({P} % 4 == 3)", "int"), k.scalar(f"{T} / 2", "int")
+    step, padding = k.scalar(f"({P} % 4 + 3) / 3", "int"), k.scalar(f"{T} / 2", "int")
     with k.nest(*sizes) as at, running(k, out(*at), reset=k.chance(0.7)) as total:
         with k.nest(*window) as shift:
             pixel = [k.scalar(f"(int){i} * {step} + (int){j} - {padding}", "int")
