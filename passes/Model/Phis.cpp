@@ -58,32 +58,30 @@ std::optional<Integer> Integers::evaluateMerge(const Arrivals &Paths) {
   return std::nullopt;
 }
 
-/// The member or global that \p Phi comes from on every path, as when an earlier loop has reloaded
-/// a size after each store; or null.
-static Value *findReloadedCell(PHINode &Phi) {
+/// The member or global that \p Phi comes from, if a loop before \p Nest reloads it, as LLVM does
+/// with a size after each store that might change it; or null.
+static Value *findReloadedCell(PHINode &Phi, const Loop &Nest, const LoopInfo &Loops) {
   SmallSetVector<Value *, 8> Sources;
   Sources.insert(&Phi);
-  Value *Cell = nullptr;
-  for (size_t Index = 0; Index < Sources.size(); ++Index) {
-    if (auto *Merge = dyn_cast<PHINode>(Sources[Index]); Merge && Index < MaxReloads) {
+  for (size_t Index = 0; Index < std::min(Sources.size(), MaxReloads); ++Index) {
+    if (auto *Merge = dyn_cast<PHINode>(Sources[Index]))
       Sources.insert(Merge->value_op_begin(), Merge->value_op_end());
-      continue;
-    }
     auto *Load = dyn_cast<LoadInst>(Sources[Index]);
-    Value *Own = Load ? Load->getPointerOperand() : nullptr;
-    if (!Own || !isa<Constant, Argument>(Own->stripInBoundsConstantOffsets()) ||
-        (Cell && Own->getPointerOffsetFrom(Cell, Phi.getDataLayout()) != 0))
-      return nullptr;
-    Cell = Own;
+    const Loop *Earlier = Load ? Loops.getLoopFor(Load->getParent()) : nullptr;
+    if (Earlier && !Earlier->contains(&Nest) &&
+        isa<Constant, Argument>(Load->getPointerOperand()->stripInBoundsConstantOffsets()))
+      return Load->getPointerOperand();
   }
-  return Cell;
+  return nullptr;
 }
 
 /// Before the region there are no domains, only the test on each edge.
 std::optional<Integer> Integers::evaluateEarlierMerge(PHINode &Phi) {
   // The guard checks that the cell still holds this value.
-  if (Value *Cell = findReloadedCell(Phi))
+  if (Value *Cell = findReloadedCell(Phi, *N.Where.Loops.front(), Loops)) {
     EarlierLoads[{of(Cell).Value, Phi.getType()}] = N.Exprs.external(&Phi);
+    return std::nullopt;
+  }
   if (Phi.getNumIncomingValues() != 2)
     return std::nullopt;
   Arrivals Paths;
