@@ -135,6 +135,9 @@ static bool isEasilyVectorized(const Nest &N, Pieces Text, const RegisterTile &T
              (Update->Type->isIntegerTy() || Update->instruction().hasAllowReassoc());
     }
     std::optional<int64_t> Step = F.Where.distance(N, F.StreamStep);
+    // Weft has no lanes for an array of mixed types, but LLVM has.
+    if (Op.Memory->isAffine() && !F.Where.Target->ElementType)
+      return true;
     if (!Op.Memory->isAffine())
       return Op.Guard == NoOp && movesSteadily(Tile, Op.Inputs.back());
     return Step && std::abs(*Step) <= 4 && (*Step != 0 || Op.Kind == TileOp::Load) &&

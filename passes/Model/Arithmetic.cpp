@@ -118,6 +118,13 @@ std::optional<Integer> Integers::evaluateArithmetic(Operator &Op, unsigned Bits)
 
 std::optional<Integer> Integers::evaluateMask(Value *V, const APInt &Mask) {
   Integer X = of(V);
+  // LLVM rounds the bytes between two iterators down to whole elements, which they already are.
+  if (Mask.isNegatedPowerOf2() && Mask.countr_zero() < 8 && isInvariant(X.Value) &&
+      has(X.Value, Symbol::Pointer))
+    return transformOptional(
+        divideExactly(X.Value, -Mask.getSExtValue()), [&](const Poly &Elements) {
+          return Integer{Elements * -Mask.getSExtValue(), false, false, X.Needs};
+        });
   if (!Mask.isShiftedMask() || Mask.getActiveBits() > 62 || has(X.Value, Symbol::Opaque))
     return std::nullopt;
   unsigned Low = Mask.countr_zero(), High = Mask.getActiveBits();
@@ -135,7 +142,6 @@ std::optional<Integer> Integers::evaluateMask(Value *V, const APInt &Mask) {
   return Result;
 }
 
-/// \p P over \p Divisor, with a new parameter for each coefficient that the guard must divide.
 std::optional<Poly> Integers::divideExactly(const Poly &P, int64_t Divisor) {
   Type *Wide = Type::getInt64Ty(N.Where.function().getContext());
   auto Divide = [&](const Poly &Fixed) -> std::optional<Poly> {

@@ -118,6 +118,12 @@ Poly Integers::derived(const isl::pw_aff &Function, std::optional<Poly> Usual) {
   return Poly::symbol(Id);
 }
 
+Poly Integers::usual(Poly P) const {
+  for (const auto &[Id, Value] : UsualValues)
+    P = P.substitute(Id, Value);
+  return P;
+}
+
 isl::pw_aff Integers::toFunction(const Poly &Affine) const {
   Poly Parts = termsOfKind(N, Affine, Symbol::Derived);
   isl::pw_aff Sum =

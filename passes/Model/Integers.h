@@ -55,6 +55,8 @@ struct Lessons {
   llvm::DenseMap<const llvm::Value *, std::set<Poly>> RowLengths;
   /// Parameters that are assumed to be 1, since a condition is not affine otherwise.
   std::set<SymbolId> Units;
+  /// Loops that slide with an outer counter, as from `x - r` to `x + r`, and are counted from it.
+  llvm::DenseMap<const llvm::Loop *, Poly> Windows;
   bool IsLiteral = false;
   bool WalkAgain = false;
 };
@@ -96,6 +98,10 @@ public:
   bool isAffine(const Poly &P) const;
   /// \p P with any invariant part that isl cannot hold replaced by a new parameter.
   Poly withPlainInvariant(const Poly &P);
+  /// \p P away from the edges of a grid, where nothing is clamped.
+  Poly usual(Poly P) const;
+  /// \p P over \p Divisor, with a new parameter for each coefficient that the guard must divide.
+  std::optional<Poly> divideExactly(const Poly &P, int64_t Divisor);
   /// \p P in units of its counters' common step, for the distance between two pointers.
   std::optional<Poly> inStepsOfCounters(const Poly &P);
   /// Whether emitted code can evaluate \p P from counters and invariants.
@@ -141,7 +147,6 @@ private:
   std::optional<Integer> evaluateMerge(const Arrivals &Paths);
   std::optional<Integer> evaluateEarlierMerge(llvm::PHINode &Phi);
   std::optional<Integer> evaluateOuterCounter(llvm::PHINode &Phi);
-  std::optional<Poly> divideExactly(const Poly &P, int64_t Divisor);
   const Expr *hoist(llvm::LoadInst &Load);
   bool isInside(const llvm::Value *V) const;
   SymbolId addSymbol(Symbol S);

@@ -20,14 +20,19 @@ private:
   bool isSurelyRead(const Poly &Base, const Poly &Place, Type *Entry, const isl::set &Domain) const;
   bool isWorthInspecting(const Ref &R, const Route &Path) const;
   int64_t strideOfInnerTables() const;
+  void readAgain(const HoistedLoad &Load) {
+    if (none_of(N.HoistedLoads,
+                [&](const HoistedLoad &H) { return H.MustEqual == Load.MustEqual; }))
+      N.HoistedLoads.push_back(Load);
+  }
   std::optional<Route> follow(const Ref &R, const Poly &Address, unsigned MostTables);
   std::optional<std::pair<RowTable, Poly>> findKnownEntry(const Poly &Pointer, size_t Tables);
 
   Nest &N;
   Trace &T;
   std::vector<Route> Routes;
-  /// The loads of the entries on the route that is being followed.
-  SmallVector<Ref *> EntryLoads;
+  /// The entries on the route that is being followed.
+  SmallVector<const TableEntry *, 2> Entries;
 };
 
 } // namespace
@@ -118,7 +123,7 @@ std::optional<Route> RouteFinder::follow(const Ref &R, const Poly &Address, unsi
   Path->Rows.push_back(Row);
   Path->Base = Base;
   Path->Offset = Address - Picked - Base;
-  append_range(EntryLoads, Entry->second.Loads);
+  Entries.push_back(&Entry->second);
   return Path;
 }
 
@@ -143,23 +148,27 @@ std::optional<std::pair<RowTable, Poly>> RouteFinder::findKnownEntry(const Poly 
   if (Known == Routes.end() || !isSurelyRead(pointerPart(N, Entry), Entry - pointerPart(N, Entry),
                                              Value->Type, universe(N.isl(), T.Dimensions)))
     return std::nullopt;
-  if (!IsHoisted &&
-      none_of(N.HoistedLoads, [&](const HoistedLoad &H) { return H.MustEqual == Value; })) {
-    const Expr *Reloaded = N.Exprs.get(
-        {.Kind = Expr::Hoisted, .Type = Value->Type, .Source = Value->Source, .Formula = Entry});
-    N.HoistedLoads.push_back({Reloaded, /*NeedsContext=*/true, Value});
-  }
+  if (!IsHoisted)
+    readAgain({N.Exprs.get({.Kind = Expr::Hoisted,
+                            .Type = Value->Type,
+                            .Source = Value->Source,
+                            .Formula = Entry}),
+               /*NeedsContext=*/true, Value});
   const RowTable &Table = Known->Tables.front();
   return std::pair(Table, (Entry - Table.Address).dividedBy(Table.StrideBytes));
 }
 
 OrRefusal<std::vector<Route>> RouteFinder::run() {
   for (const Ref &R : T.Refs) {
-    EntryLoads.clear();
+    Entries.clear();
     std::optional<Route> Path = follow(R, R.Address, /*MostTables=*/2);
     if (Path && !Path->Tables.empty() && isWorthInspecting(R, *Path)) {
-      for (Ref *Load : EntryLoads)
-        Load->IsFixed = true;
+      for (const TableEntry *Entry : Entries) {
+        for (Ref *Load : Entry->Loads)
+          Load->IsFixed = true;
+        for (const HoistedLoad &Again : Entry->Earlier)
+          readAgain(Again);
+      }
       Routes.push_back(std::move(*Path));
       continue;
     }

@@ -130,6 +130,8 @@ struct TableEntry {
   Poly Address;
   /// The loads that it may come from.
   llvm::SmallVector<Ref *, 2> Loads;
+  /// Those that lie before the nest. The guard checks that their cells have not changed since.
+  llvm::SmallVector<HoistedLoad, 1> Earlier;
 };
 
 struct Trace {

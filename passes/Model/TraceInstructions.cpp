@@ -142,7 +142,16 @@ MaybeRefusal Tracer::walkMemoryIntrinsic(MemIntrinsic &Call, const TraceBlock *H
                   Call.getDebugLoc()};
   auto *Copy = dyn_cast<MemTransferInst>(&Call);
   auto *Byte = Copy ? nullptr : dyn_cast<ConstantInt>(Call.getArgOperand(1));
-  Integer Length = Ints.exact(Call.getLength(), false);
+  Integer Length = Ints.of(Call.getLength());
+  // The bytes between the two ends of a row are whole cells.
+  if (Ints.has(Length.Value, Symbol::Pointer) &&
+      Ints.has(Ints.of(Call.getRawDest()).Value, Symbol::Opaque)) {
+    int64_t Bytes =
+        N.bytesOf(elementTypeOf(Call, int64_t(Call.getDestAlign().valueOrOne().value()), Inside));
+    if (std::optional<Poly> Cells = Ints.divideExactly(Length.Value, Bytes))
+      Length = {*Cells * Bytes, false, false, Length.Needs};
+  }
+  Length = Ints.exact(Length, Call.getLength()->getType()->getIntegerBitWidth(), false);
   if ((!Copy && !Byte) || Length.Value.isZero() || !Assumed.satisfy(Length, Here->Domain) ||
       Call.getDestAddressSpace() != 0 || (Copy && Copy->getSourceAddressSpace() != 0))
     return Unknown;

@@ -183,10 +183,21 @@ Poly Tracer::chooseCounter(TraceLoop &Loop, ArrayRef<HeaderPhi> Phis) {
         Ints.isAffine(H.Start->Value) && (!Best || Rank(H) > Rank(*Best)))
       Best = &H;
   if (Best) {
-    Loop.Start = Best->Start->Value * Best->Step;
+    Loop.Start = Best->Start->Value * Best->Step - Learned.Windows.lookup(Loop.Model->Source);
     Loop.Model->CountsDown = Best->Step == -1;
   }
   return Counter - Loop.Start;
+}
+
+/// Starts the walk again if \p Loop slides with an outer counter while its \p Trips stay the same.
+/// Counted from that counter, it is a filter's loop like any other.
+void Tracer::noteTrips(const TraceLoop &Loop, const Poly &Trips) {
+  Poly Slide = Ints.varyingPart(Ints.usual(Loop.Start));
+  bool IsWindow = Ints.isInvariant(Ints.usual(Trips)) && !Learned.IsLiteral;
+  if (IsWindow && Ints.isIndex(Slide) && Slide.degree() == 1 && Slide.terms().size() == 1 &&
+      Slide.content() == 1)
+    Learned.WalkAgain |= Learned.Windows.try_emplace(Loop.Model->Source, Slide).second;
+  Assumed.noteSizes(Learned.Windows.contains(Loop.Model->Source) ? Ints.usual(Trips) : Trips);
 }
 
 /// Sets S.Continues from the exit test, and returns the iterations in which this phase starts.
@@ -206,7 +217,7 @@ OrRefusal<isl::set> Tracer::boundPhase(Scope &S, const isl::set &Entered, bool I
   isl::set Runs = Entered;
   S.Continues = universe(N.isl(), T.Dimensions);
   for (const ExitTest &Exit : Exits) {
-    Assumed.noteSizes(Exit.Slack.Value.substitute(Counter, S.Loop->Start));
+    noteTrips(*S.Loop, Exit.Slack.Value.substitute(Counter, S.Loop->Start));
     int64_t Step = Exit.Step / Period;
     Poly Slack = Exit.Slack.Value + (Exit.IsEquality ? Exit.Step - Step : 0);
     // An iteration runs if the one before it passed the test.

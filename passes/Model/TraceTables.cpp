@@ -54,12 +54,14 @@ bool Tracer::comesFrom(Value *V, const Instruction &User, const Poly &Address, T
     Entry.Loads.push_back(Read);
     return Read->Address == Address;
   }
-  if (auto *Load = dyn_cast<LoadInst>(V); Load && Load->getParent() == N.Where.EntryFrom) {
+  if (auto *Load = dyn_cast<LoadInst>(V); Load && !Inside.contains(Load->getParent())) {
     Integer Its = Ints.of(Load->getPointerOperand());
-    if (!Load->isSimple() || Its.Value != Address || !Its.Needs.empty() ||
-        any_of(make_range(Load->getIterator(), Load->getParent()->end()),
-               std::mem_fn(&Instruction::mayWriteToMemory)))
+    if (!Load->isSimple() || Its.Value != Address || !Its.Needs.empty())
       return false;
+    Entry.Earlier.push_back(
+        {N.Exprs.get(
+             {.Kind = Expr::Hoisted, .Type = Load->getType(), .Source = Load, .Formula = Address}),
+         /*NeedsContext=*/true, N.Exprs.external(Load)});
     // As a reference of the nest, it is among the cells that the guard protects.
     Entry.Loads.push_back(
         &addRef(*Load, Load->getPointerOperand(), Load->getType(), &T.Blocks.front()));

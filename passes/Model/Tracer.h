@@ -81,6 +81,7 @@ private:
   std::optional<Integer> stepOf(llvm::Value *Next, llvm::PHINode &Phi, const llvm::Loop &L,
                                 unsigned Nesting);
   Poly chooseCounter(TraceLoop &Loop, llvm::ArrayRef<HeaderPhi> Phis);
+  void noteTrips(const TraceLoop &Loop, const Poly &Trips);
   OrRefusal<isl::set> boundPhase(Scope &S, const isl::set &Entered, bool IsFirst,
                                  std::optional<Poly> &Last);
   void enterPhase(Scope &S, llvm::MutableArrayRef<HeaderPhi> Phis, const Poly &Iteration);

@@ -15,6 +15,7 @@ FAMILIES: dict[Callable[[Kernel], None], int] = {
     products.contraction: 2,
     products.convolution: 3,
     products.padded_convolution: 1,
+    products.window: 2,
     products.scatter: 2,
     products.pairs: 2,
     records.complex_product: 2,

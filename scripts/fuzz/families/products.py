@@ -1,5 +1,7 @@
 """Products under any operator: matrices, tensors and convolutions."""
 
+from contextlib import ExitStack
+
 from ..arithmetic import BYTE, INT
 from ..kernel import Kernel
 from ..sizes import M, N, P, T, Size
@@ -95,6 +97,18 @@ def padded_convolution(k: Kernel) -> None:
             with k.only_if(" && ".join(f"{x} >= 0 && {x} < (int){size}"
                                        for x, size in zip(pixel, sizes))):
                 k.accumulate(total, k.math.combine(image(*pixel), weights(*shift)))
+
+
+def window(k: Kernel) -> None:
+    """The inner loops run over the neighbours of a cell, and stop at the edges."""
+    sizes = (N, M)[:k.rng.randint(1, 2)]
+    out, image, radius = k.array(*sizes), k.array(*sizes), k.rng.choice((T, T, 2))
+    with k.nest(*sizes) as at, running(k, out(*at), reset=k.chance(0.7)) as total:
+        with ExitStack() as stack:
+            near = [stack.enter_context(k.loop(
+                f"MIN({i} + {radius} + 1, {size})",
+                f"MAX((long){i} - (long){radius}, 0)", within=size)) for i, size in zip(at, sizes)]
+            k.accumulate(total, k.math.combine(image(*near), image(*at)))
 
 
 def scatter(k: Kernel) -> None:

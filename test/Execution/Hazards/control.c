@@ -28,6 +28,31 @@ KERNEL void descend(int epochs, int n, int d, const double *x, const double *y, 
   }
 }
 
+// Counted from x, the window is the loop of a filter, and x can be the lanes.
+KERNEL void window(int n, int r, const double *in, double *out) {
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}vectorized x
+  for (int x = 0; x < n; x++) {
+    double sum = 0;
+    for (int q = x - r > 0 ? x - r : 0; q <= (x + r < n - 1 ? x + r : n - 1); q++) sum += in[q];
+    out[x] = sum;
+  }
+}
+
+// The pointer to the first row is read early, and the call may replace it in the table.
+PLAN("interchange") void accumulate(long n, unsigned **rows, void (*between)(unsigned **)) {
+  unsigned *above = rows[0];
+  between(rows);
+  // CHECK: :[[@LINE+1]]:3: remark: interchanged
+  for (long i = 1; i < n; i++) {
+    unsigned *row = rows[i];
+    for (long j = 0; j < n; j++) row[j] += 3 * above[j];
+    above = row;
+  }
+}
+
+static void keep_row(unsigned **rows) {}
+static void replace_row(unsigned **rows) { rows[0] = new_u(40, 9); }
+
 int main(void) {
   long n = opaque(40);
   unsigned *x = new_u(n, 1), *y = new_u(n, 2), *w = new_u(5, 3);
@@ -40,4 +65,13 @@ int main(void) {
     NEW_PATH(d > 0, descend(3, n, d, rows, labels, weights, g));
     show_d("descend", weights, n);
   }
+  for (int r = -1; r < n + 9; r += 4) {
+    window(n, r, labels, g);
+    show_d("window", g, n);
+  }
+  unsigned *table[40], *cells = new_u(n * n, 8);
+  for (int i = 0; i < n; i++) table[i] = cells + i * n;
+  NEW_PATH(1, accumulate(n, table, hide(keep_row)));
+  NEW_PATH(0, accumulate(n, table, hide(replace_row)));
+  show_u("accumulate", cells, n * n);
 }
