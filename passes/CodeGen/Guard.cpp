@@ -50,14 +50,22 @@ void Guard::checkSize(const Threshold &Worthwhile) {
     return;
   // Sizes that wrap here fail the limits later.
   Value *Iterations = B.index(1), *IsWide = B.getTrue();
+  Values Counts;
   for (unsigned D = 0; D < S->depth(); ++D) {
-    Value *Extent = B.extentOf(*S, D);
+    Value *Extent = Counts.emplace_back(B.extentOf(*S, D));
     if (!Worthwhile.IsTime[D])
       Iterations = B.scale(Iterations, Extent);
     if (Worthwhile.Extents[D] > 1)
       IsWide = B.CreateAnd(B.CreateICmpSGE(Extent, B.index(Worthwhile.Extents[D])), IsWide);
   }
   require(B.CreateICmpSGE(Iterations, B.index(Worthwhile.Iterations)));
+  for (unsigned D = 0; D < S->depth(); ++D)
+    if (Worthwhile.Sections[D] > 1) {
+      Value *Section = B.index(1);
+      for (auto [Other, Count] : enumerate(Counts))
+        Section = Other == D ? Section : B.scale(Section, Count);
+      IsWide = B.CreateAnd(B.CreateICmpSGE(Section, B.index(Worthwhile.Sections[D])), IsWide);
+    }
   require(IsWide);
 }
 

@@ -1,4 +1,5 @@
 #include "weft/Cost/CostModel.h"
+#include "weft/Cost/Bounds.h"
 
 using namespace llvm;
 
@@ -11,6 +12,8 @@ constexpr double MaxSpillBytes = 1536;
 /// Starting the stream again, with the accumulators still in registers.
 constexpr double RoundCycles = 4;
 constexpr double PrefetchedStreams = 8;
+/// An out-of-order core overlaps this much of one run of a recurrence with the next.
+constexpr double OverlappedSteps = 12;
 
 /// A statement that runs alone, in a loop's edge or between loops.
 static double scalarCycles(const Statement &S, const Machine &Core) {
@@ -88,10 +91,13 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
   double PerRun = (Rounds > 1 ? RoundCycles : 0) + Price.Entry / Rounds +
                   (Iterations - Rest) / Width * Price.Body + Edges + 2 * Skew * Points * Scalar;
   double PerPoint = PerRun / (Iterations * Points);
-  // Without the jam, only lanes along the stream are left.
-  double Unjammed = P.Levels.back().Kind == Role::Lanes && !followsStream(P, P.Levels.back())
-                        ? std::max(Scalar, Price.Recurrence / Width)
-                        : 1.5 * PerPoint;
+  // Without the jam, only lanes along the stream are left. Short scalar rows still overlap.
+  double Unjammed = std::max(Scalar, Price.Recurrence / Width);
+  if (P.Levels.back().Kind != Role::Lanes)
+    Unjammed =
+        std::max(1.5 * PerPoint, Price.Recurrence / Width * (1 - OverlappedSteps / Iterations));
+  else if (followsStream(P, P.Levels.back()))
+    Unjammed = 1.5 * PerPoint;
   bool HasMasks = usesMasks(Text) && Tile->countLaneLoads(N, Core) == 0;
   if (usesMasks(Text) && !HasMasks)
     Unjammed = std::max(2 * PerPoint, Scalar / 2);
@@ -141,8 +147,7 @@ static bool isEasilyVectorized(const Nest &N, Pieces Text, const RegisterTile &T
     if (!Op.Memory->isAffine())
       return Op.Guard == NoOp && movesSteadily(Tile, Op.Inputs.back());
     return Step && std::abs(*Step) <= 4 && (*Step != 0 || Op.Kind == TileOp::Load) &&
-           (Op.Guard == NoOp ||
-            (Op.Kind == TileOp::Load ? Core.HasMaskedLoads : Core.HasCheapMaskedStores)) &&
+           (Op.Guard == NoOp || Core.HasMaskedLoads) &&
            (F.IsCached || Op.Guard != NoOp || Op.Kind == TileOp::Load);
   });
 }
@@ -168,17 +173,23 @@ double CostModel::plainCycles(Pieces Text, const Frame &F) const {
   if (!Tile)
     return Run.repeats() * (10 + Run.instances() * scalarCycles(Text, Core));
   TilePrice Price = priceTile(N, *Tile, Core);
+  // The exit of a short loop is predicted, and the next run starts while it drains.
+  double Entry = Price.Entry / 2 * std::min(1.0, Run.instances() / 12);
   double Scalar = Price.Body * Run.instances();
-  // An out-of-order core overlaps short runs of a recurrence with one another.
   if (Price.Recurrence > Price.Throughput)
-    Scalar = std::max(Price.Throughput * Run.instances(), Scalar - 12 * Price.Recurrence);
+    Scalar =
+        std::max(Price.Throughput * Run.instances(), Scalar - OverlappedSteps * Price.Recurrence);
   if (!isEasilyVectorized(N, Text, *Tile, Core) || carriesAtUnknownDistance(Text))
-    return Run.repeats() * (Price.Entry / 2 + Scalar);
+    return Run.repeats() * (Entry + Scalar);
   double Lanes = double(Core.lanesOf(widestBytes(N, Text))),
          Rest = Run.instances() < Lanes ? Run.instances() : Lanes / 2;
+  double Masking = 0;
+  for (const TileOp &Op : Tile->Ops)
+    if (Op.IsLive && Op.Kind == TileOp::Store && Op.Guard != NoOp)
+      Masking += maskedStoreInstructions(Core, Lanes) / InstructionsPerCycle;
   // It may test for overlap first, and leaves a remainder.
-  double Vector = (Run.instances() - Rest) / Lanes * Price.Throughput * 1.25;
-  return Run.repeats() * (Price.Entry / 2 + 2 + Vector + Rest * Price.Throughput);
+  double Vector = (Run.instances() - Rest) / Lanes * (Price.Throughput * 1.25 + Masking);
+  return Run.repeats() * (Entry + 2 + Vector + Rest * Price.Throughput);
 }
 
 double CostModel::coreCycles(Pieces Text, ArrayRef<Frame> Frames, unsigned Depth) const {

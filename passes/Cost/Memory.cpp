@@ -12,6 +12,8 @@ namespace {
 
 /// The power of two that a stride known only at run time is taken to be a multiple of.
 constexpr int64_t AssumedStrideAlignment = 256;
+/// Whole rows this short are taken to follow one another with no gap.
+constexpr double ShortRowBytes = 256;
 /// The pages that the first-level TLB holds; much the same on all current cores.
 constexpr int64_t FirstTlbEntries = 64;
 
@@ -31,6 +33,8 @@ struct Footprint {
   const Copy *Buffer;
   std::array<double, MaxDepth> Spans{};
   Point Least{}, Most{};
+  /// Whether it covers all that the nest does along each dimension.
+  std::array<bool, MaxDepth> IsWhole{};
   double Cells = 0;
   bool IsWritten = false;
 };
@@ -85,7 +89,8 @@ const CacheModel::Measure &CacheModel::measure(Pieces Text, unsigned Depth) {
   auto [Entry, IsNew] = Known.try_emplace({Text.data(), Text.size(), Depth});
   Measure &M = Entry->second;
   for (const Piece &P : Text.take_front(IsNew ? Text.size() : 0)) {
-    Window W(P, Frames[&P - Whole.data()], Assumed, Depth);
+    Window W(P, Frames[&P - Whole.data()], Assumed, Depth),
+        All(P, Frames[&P - Whole.data()], Assumed, 0);
     M.Repeats = std::max(M.Repeats, W.repeats());
     for (const Access *A : P.Source->accesses()) {
       if (A->Target->isScalar() && A->Target->rank() == P.Source->depth() && Text.size() > 1)
@@ -94,6 +99,7 @@ const CacheModel::Measure &CacheModel::measure(Pieces Text, unsigned Depth) {
       Footprint Own{A, Buffer && Buffer->Depth < Depth ? Buffer : nullptr};
       for (auto [D, S] : enumerate(A->Subscripts)) {
         Own.Spans[D] = W.span(S.Row);
+        Own.IsWhole[D] = S.Row.counters() > 0 && Own.Spans[D] >= All.span(S.Row);
         Own.Least[D] = Own.Most[D] = S.Row.Const;
       }
       auto Same = find_if(M.Parts, [&](const Footprint &F) {
@@ -123,7 +129,9 @@ Traffic CacheModel::trafficOf(const Footprint &F, const Cache &C) const {
     double Span = F.Spans[D] + double(std::min<int64_t>(F.Most[D] - F.Least[D], 8));
     std::optional<int64_t> Stride = A.Strides[D].asConstant();
     bool IsKnown = Stride && *Stride > 0;
-    if (F.Buffer || A.IsVariable)
+    bool Adjoins =
+        !IsKnown && Runs == 1 && Run <= ShortRowBytes && D + 1 < A.rank() && F.IsWhole[D + 1];
+    if (F.Buffer || A.IsVariable || Adjoins)
       Run *= Span;
     else if (IsKnown && Runs == 1 && double(*Stride) <= Run + LineBytes)
       Run += (Span - 1) * double(*Stride);

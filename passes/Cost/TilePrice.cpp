@@ -9,6 +9,18 @@ namespace weft {
 /// Instructions that can wait for their operands at once.
 constexpr double SchedulerEntries = 96;
 constexpr double ShuffleLatency = 3;
+/// A load of what a masked store wrote waits until that has reached the cache.
+constexpr double MaskedForwarding = 40;
+
+/// Whether \p Id is computed from cells of that \p Family.
+static bool readsFamily(const RegisterTile &Tile, OpId Id, unsigned Family, unsigned Nesting = 0) {
+  const TileOp &Op = Tile.Ops[Id];
+  if (Op.Memory)
+    return Op.Family == Family;
+  return Nesting < 3 &&
+         any_of(
+             Op.Inputs, [&](OpId Input) { return readsFamily(Tile, Input, Family, Nesting + 1); });
+}
 
 static Work memoryWork(const Nest &N, const RegisterTile &Tile, const TileOp &Op,
                        const Machine &Core) {
@@ -25,14 +37,23 @@ static Work memoryWork(const Nest &N, const RegisterTile &Tile, const TileOp &Op
     W.Instructions = Lanes + W.Shuffles;
   } else if (!IsStore && Op.Memory->isAffine() && F.LaneStep == Point{}) {
     Accesses = 1;
-    W.Instructions += Op.Guard != NoOp ? 3 : 0;
+    // Jamming scalar rows keeps their branches, which already skipped the chain that it would hide.
+    bool IsJammedScalar =
+        Tile.Instances.size() > Tile.Frames.size() && Tile.Instances.front().Lanes == 1;
+    W.Instructions += Op.Guard == NoOp ? 0 : IsJammedScalar ? 10 : 3;
   } else if (Op.Lanes > 1 && (std::abs(Step) != 1 ||
                               (Op.Guard != NoOp && !Core.masksLoadsOf(N.bytesOf(Op.Type))))) {
     Accesses = Lanes;
     W.Shuffles = Op.Memory->isAffine() ? Lanes : 2 * Lanes;
-    W.Instructions = (Op.Guard != NoOp ? 5 : 2.5) * Lanes;
+    W.Instructions = (Op.Guard != NoOp ? 14 : 2.5) * Lanes;
   } else if (Op.Guard != NoOp) {
-    W.Instructions += IsStore && Op.Lanes > 1 && !Core.HasCheapMaskedStores ? 6 : 2;
+    // A store under an empty mask is skipped, and `if (x < c[i])` soon stops holding.
+    bool IsRare = any_of(Tile.Ops, [&](const TileOp &Other) {
+      return IsStore && Other.Guard == Op.Guard && Other.Kind == TileOp::Store &&
+             readsFamily(Tile, Op.Guard, Other.Family);
+    });
+    W.Instructions +=
+        IsStore && Op.Lanes > 1 ? maskedStoreInstructions(Core, IsRare ? 1 : Lanes) : 2;
   }
   W.Shuffles += Op.Lanes > 1 && Step == -1;
   (IsStore ? W.Stores : W.Loads) = Accesses;
@@ -132,7 +153,7 @@ TilePrice priceTile(const Nest &N, const RegisterTile &Tile, const Machine &Core
   // The longest path through one pass, with unlimited units, and the waits that join the passes.
   double Path = 0;
   std::vector<Wait> Waits;
-  bool ThroughMemory = false;
+  double Forwarding = 0;
   for (auto [Id, Op] : enumerate(Tile.Ops)) {
     if (!Op.IsLive)
       continue;
@@ -144,13 +165,13 @@ TilePrice priceTile(const Nest &N, const RegisterTile &Tile, const Machine &Core
       Waits.push_back({unsigned(Input), unsigned(Id), Latency[Id]});
     }
     Path = std::max(Path, Ready[Id] = Start + Latency[Id]);
-    ThroughMemory |= Op.Kind == TileOp::Store && !Tile.Families[Op.Family].IsCached &&
-                     Op.Guard == NoOp && Op.Memory->isAffine() &&
-                     Tile.Families[Op.Family].StreamStep == Point{};
+    if (Op.Kind == TileOp::Store && !Tile.Families[Op.Family].IsCached && Op.Memory->isAffine() &&
+        Tile.Families[Op.Family].StreamStep == Point{} && (Op.Guard == NoOp || Op.Lanes > 1))
+      Forwarding = std::max(Forwarding, Op.Guard == NoOp ? Core.ForwardLatency : MaskedForwarding);
   }
   TilePrice Result{Body.cycles(), findCriticalCycle(Tile.Ops.size(), Waits).cyclesPerIteration()};
-  if (ThroughMemory)
-    Result.Recurrence = std::max(Result.Recurrence, Path - LoadLatency + Core.ForwardLatency);
+  if (Forwarding > 0)
+    Result.Recurrence = std::max(Result.Recurrence, Path - LoadLatency + Forwarding);
   double Overlapped = Path / (1 + SchedulerEntries / Body.Instructions);
   double Bound = std::max(Result.Recurrence, Overlapped);
   // Two limits that are close together also get in each other's way.

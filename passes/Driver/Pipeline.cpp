@@ -55,8 +55,11 @@ private:
 } // namespace
 
 /// Whether the nests inside \p N deserve a turn although it was modelled: what hides an array's
-/// subscripts may lie outside them. A request that names loops means those of \p N.
+/// subscripts, or skips a loop, may lie outside them. A request that names loops means those of
+/// \p N.
 static bool isVague(const Nest &N, const Task &T) {
+  if (T.isPlanned() && any_of(N.Statements, std::mem_fn(&Statement::mayBeSkipped)))
+    return true;
   return any_of(N.Arrays, [](const Array &A) { return !A.IsVariable && A.Cells.is_null(); }) &&
          all_of(T.Requests, [](const Step &S) { return S.Loops.empty(); });
 }

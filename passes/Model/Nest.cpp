@@ -1,5 +1,6 @@
 #include "weft/Model/Nest.h"
 #include "weft/Support/SourceNames.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -22,6 +23,25 @@ std::vector<const Access *> Statement::accesses() const {
 bool Statement::touches(const Array &A) const {
   auto IsToIt = [&](const Access *X) { return X && X->Target == &A; };
   return IsToIt(Write) || any_of(Reads, IsToIt);
+}
+
+bool Statement::mayBeSkipped() const {
+  // `a && b` is `a ? b : false`, with the earlier test first.
+  for (const Expr *Test = depth() > 0 ? Predicate : nullptr; Test;) {
+    bool IsOnData = false, Moves = false;
+    forEachNode(Test, [&](const Expr &E) {
+      IsOnData |= E.Read != nullptr;
+      Moves |= E.Formula.mentions([&](SymbolId Id) { return Id == depth() - 1; }) ||
+               (E.Read && any_of(E.Read->Subscripts,
+                                 [&](const Subscript &X) { return X.Row.Coef[depth() - 1] != 0; }));
+    });
+    if (!Moves)
+      return IsOnData;
+    const auto *Otherwise = dyn_cast_or_null<ConstantInt>(
+        Test->Kind == Expr::Select ? Test->Operands[2]->Source : nullptr);
+    Test = Otherwise && Otherwise->isZero() ? Test->Operands[0] : nullptr;
+  }
+  return false;
 }
 
 const DataLayout &Nest::layout() const { return Where.function().getParent()->getDataLayout(); }

@@ -7,17 +7,18 @@ using namespace llvm;
 namespace weft {
 
 static double gainOf(const StepContext &Context, const Plan &Original, const Plan &Chosen) {
-  Sizes Typical = typicalSizes(Context.N);
-  return cyclesAt(Context, Original, Typical) / cyclesAt(Context, Chosen, Typical);
+  return gainAt(Context, Original, Chosen, typicalSizes(Context.N));
 }
 
 /// Every plan costs compile time and code. The traffic that joining sweeps saves is easy to
-/// foresee. Where addresses come from data, or the plan does only what LLVM's vectorizer might, a
-/// small estimated gain is seldom a real one.
+/// foresee. Where data decides which cells are touched, or the plan does only what LLVM's
+/// vectorizer might, a small estimated gain is seldom a real one.
 static double neededGain(const Plan &P) {
-  if (!all_of(deepestOf(P.Text).Source->accesses(), std::mem_fn(&Access::isAffine)))
+  std::vector<const Access *> Accesses = deepestOf(P.Text).Source->accesses();
+  if (!all_of(Accesses, std::mem_fn(&Access::isAffine)))
     return 3;
-  if (P.Steps.size() == 1 && P.Steps.front().Kind == StepKind::Vectorize)
+  if ((P.Steps.size() == 1 && P.Steps.front().Kind == StepKind::Vectorize) ||
+      any_of(Accesses, std::mem_fn(&Access::IsConditional)))
     return 2;
   bool JoinsSweeps = any_of(
       P.Steps, [](const Step &S) { return S.Kind == StepKind::Fuse || S.Kind == StepKind::Align; });
@@ -38,6 +39,13 @@ OrRefusal<Decision> choosePlan(const StepContext &Context, bool MustFuse) {
   Refusal NoGain{"NoGain", "no plan is expected to be faster than the loops as they are"};
   if (Original.Text.empty())
     return NoGain;
+  unsigned Depth = deepestOf(Original.Text).depth();
+  for (const Statement &S : Context.N.Statements)
+    if (S.depth() == Depth && S.mayBeSkipped() && !Context.Opts.Eager)
+      return Refusal{"Skip",
+                     "a test on data skips a whole inner loop, and new loops would test at every "
+                     "point; remove the test if it only saves time",
+                     S.Where};
   Search Planner(Context, typicalSizes(Context.N));
   Plan Chosen =
       (MustFuse ? Planner.tryFusing(Original, 0) : Planner.improveSequence(Original, 0)).Candidate;

@@ -12,7 +12,7 @@ constexpr double ShortRunCycles = 20000;
 constexpr double LeastSmallGain = 1.8;
 constexpr size_t MaxSmallStatements = 8;
 /// The small version is planned for the first size, and weighed at the others.
-constexpr double SmallSize = 16, SmallSizes[] = {4, 6, 8, 11, 16, 22, 32, 45, 64, 90, 128};
+constexpr double SmallSize = 16, SmallSizes[] = {4, 5, 6, 8, 11, 16, 22, 32, 45, 64, 90, 128};
 
 static double countRows(const Array &Table, const Plan &P, const Sizes &Assumed) {
   double Rows = 1;
@@ -28,7 +28,8 @@ static double countRows(const Array &Table, const Plan &P, const Sizes &Assumed)
   return Rows;
 }
 
-double cyclesAt(const StepContext &Context, const Plan &P, const Sizes &Assumed) {
+/// The cycles of one call of the code for \p P, guard included. With no steps, it is the original.
+static double cyclesAt(const StepContext &Context, const Plan &P, const Sizes &Assumed) {
   double Cycles =
       CostModel(Context.N, Context.Deps, Context.Core, Context.Opts, Assumed).cycles(P.Text, 0);
   if (P.Steps.empty())
@@ -41,6 +42,11 @@ double cyclesAt(const StepContext &Context, const Plan &P, const Sizes &Assumed)
     return S.Kind == StepKind::Align || S.Kind == StepKind::ArrayCopy;
   });
   return Cycles + EntryCycles + (IsBlocked ? SetUpCycles : 0);
+}
+
+double gainAt(const StepContext &Context, const Plan &Original, const Plan &Chosen,
+              const Sizes &Assumed) {
+  return cyclesAt(Context, Original, Assumed) / cyclesAt(Context, Chosen, Assumed);
 }
 
 /// The shorter the run, the more the overheads that the model leaves out count.
@@ -57,6 +63,17 @@ static int64_t iterationsAt(const Threshold &T, const Sizes &Assumed) {
   return int64_t(std::min(0.7 * Iterations, 1e15));
 }
 
+/// Sets the size of loop \p D of \p S, and of the loops elsewhere that have the same bounds.
+static void resize(Sizes &Assumed, const Nest &N, const Statement &S, unsigned D, double Size) {
+  Assumed[S.Loops[D]->Id] = Size;
+  isl::set Own = valuesOf(S.Domain, Poly::symbol(D));
+  for (const Statement &Other : N.Statements)
+    for (unsigned E = 0; E < Other.depth(); ++E)
+      if (!is_contained(S.Loops, Other.Loops[E]) && Other.IsRectangular[E] &&
+          isEqual(Own, valuesOf(Other.Domain, Poly::symbol(E))))
+        Assumed[Other.Loops[E]->Id] = Size;
+}
+
 /// Shrinks each size alone, from \p Usual, until the plan stops paying.
 static void findLeastExtents(Threshold &T, const StepContext &Context, const Plan &Original,
                              const Plan &Chosen, const Sizes &Usual) {
@@ -64,9 +81,29 @@ static void findLeastExtents(Threshold &T, const StepContext &Context, const Pla
   for (unsigned D = 0; D < S.depth(); ++D)
     for (int64_t Extent = 1; Extent <= 32 && !S.Extents[D]; Extent *= 2) {
       Sizes Assumed = Usual;
-      Assumed[S.Loops[D]->Id] = double(Extent);
+      resize(Assumed, Context.N, S, D, double(Extent));
       T.Extents[D] = Extent;
-      if (cyclesAt(Context, Chosen, Assumed) < cyclesAt(Context, Original, Assumed))
+      if (gainAt(Context, Original, Chosen, Assumed) > LeastGain)
+        break;
+    }
+}
+
+/// Shrinks all sizes but one, as in a long run of 3 by 3 products, until the plan stops paying.
+static void findLeastSections(Threshold &T, const StepContext &Context, const Plan &Original,
+                              const Plan &Chosen, double Margin) {
+  const Statement &S = *T.Measured;
+  Sizes Typical = typicalSizes(Context.N);
+  for (unsigned Long = 0; Long < S.depth() && S.depth() > 2; ++Long)
+    for (double Size : {2, 3, 4, 6, 8, 11, 16}) {
+      Sizes Assumed = Typical;
+      double Section = 1;
+      for (unsigned D = 0; D < S.depth(); ++D)
+        if (D != Long) {
+          resize(Assumed, Context.N, S, D, std::min(Size, Typical[S.Loops[D]->Id]));
+          Section *= extentOf(S, D, Assumed);
+        }
+      T.Sections[Long] = Size > 2 ? int64_t(0.9 * Section) : 0;
+      if (gainAt(Context, Original, Chosen, Assumed) > Margin)
         break;
     }
 }
@@ -97,6 +134,9 @@ Threshold findThreshold(const StepContext &Context, const Plan &Original, const 
       is_contained(Result.IsTime, true))
     Result.Iterations = std::max(Result.Iterations, Context.Core.L1Bytes / 16);
   findLeastExtents(Result, Context, Original, Chosen, Typical);
+  // A plan for long loops is the one whose cost in short ones the model knows least well.
+  findLeastSections(Result, Context, Original, Chosen,
+                    std::clamp(0.8 * gainAt(Context, Original, Chosen, Typical), 1.4, 2.0));
   return Result;
 }
 
@@ -193,7 +233,9 @@ void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &O
   Threshold Own = Large.withoutExtents();
   Own.Iterations = iterationsAt(Own, All(*Least));
   findLeastExtents(Own, Context, Original, *Small, All(std::max(*Least, SmallSize)));
+  findLeastSections(Own, Context, Original, *Small, LeastGain);
   Result.Handover = Large.withoutExtents();
+  Result.Handover.Sections = Large.Sections;
   Result.Handover.Iterations = std::max(Large.Iterations, iterationsAt(Large, All(1.4 * Most)));
   findFlatShapes(Result, Context, Original, *Small);
   Result.Small = {std::move(*Small), Own};

@@ -11,8 +11,9 @@ namespace weft {
 /// The cost model is not exact, so a plan must promise this much before it is worth the risk.
 constexpr double LeastGain = 1.2;
 
-/// The cycles of one call of the code for \p P, guard included. With no steps, it is the original.
-double cyclesAt(const StepContext &Context, const Plan &P, const Sizes &Assumed);
+/// How much faster than \p Original one call of the code for \p Chosen is, guard included.
+double gainAt(const StepContext &Context, const Plan &Original, const Plan &Chosen,
+              const Sizes &Assumed);
 
 Threshold findThreshold(const StepContext &Context, const Plan &Original, const Plan &Chosen);
 

@@ -74,6 +74,17 @@ static void show(const char *label, const Rows &rows) {
   weft_runs = 0;
 }
 
+__attribute__((noinline)) void algorithms(Rows &a, const Rows &b, Rows &c, int n) {
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}vectorized
+  for (int i = 0; i < n; i++) {
+    std::fill(a[i].begin(), a[i].end(), 0.5);
+    for (int k = 0; k < n; k++)
+      std::transform(a[i].begin(), a[i].end(), b[k].begin(), a[i].begin(),
+                     [&](double sum, double x) { return sum + b[i][k] * x; });
+    std::copy(a[i].begin(), a[i].end(), c[i].begin());
+  }
+}
+
 int main(int argc, char **) {
   int n = 29 + argc;
   Row x(n), y(n);
@@ -82,6 +93,11 @@ int main(int argc, char **) {
   own_lengths(a, x, y), range_for(a), previous_row(a, n);
   // RUNS: even 3
   show("even", {y, a[n - 1]});
+
+  Rows b(n, x), c(n, y);
+  algorithms(b, a, c, n);
+  // RUNS: algorithms 1
+  show("algorithms", c);
 
   a[7].pop_back();
   own_lengths(a, x, y), range_for(a), some_lengths(a, x, y);

@@ -58,6 +58,9 @@ struct TilePrice {
   double Spills = 0;
 };
 TilePrice priceTile(const Nest &N, const RegisterTile &Tile, const Machine &Core);
+inline double maskedStoreInstructions(const Machine &Core, double Lanes) {
+  return Core.HasCheapMaskedStores ? 2 : 5 * Lanes;
+}
 
 /// Cycles that the caches and the TLB add to the loop \p Text.
 double priceMemory(const Nest &N, Pieces Text, llvm::ArrayRef<Frame> Frames, const Sizes &Assumed,

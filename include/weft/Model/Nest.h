@@ -167,6 +167,8 @@ struct Statement {
   std::vector<const Access *> accesses() const;
   /// Whether it reads or writes \p A.
   bool touches(const Array &A) const;
+  /// Whether a test on data skips its whole innermost loop, as in `if (mask[i]) for (...)`.
+  bool mayBeSkipped() const;
   std::array<const Expr *, 3> roots() const { return {Predicate, Value, Write->Address}; }
 };
 

@@ -14,6 +14,8 @@ struct Threshold {
   Point Extents{};
   /// Time loops do not count toward Iterations: what pays depends on the size of the data.
   std::array<bool, MaxDepth> IsTime{};
+  /// For each loop, the least product of all the others' extents.
+  Point Sections{};
 
   Threshold withoutExtents() const { return {Measured, Iterations, {}, IsTime}; }
 };
