@@ -7,13 +7,14 @@ namespace weft {
 
 /// Keeps the part of \p Domain on one side of the tile \p Anchor, of C.Size iterations.
 static isl::set applyCut(const Nest &N, const isl::set &Domain, const Cut &C, const Poly &Anchor) {
-  Poly Past = C.Value.poly() - Anchor * C.Size;
+  int64_t Width = C.Size * C.Scale;
+  Poly Past = C.Value.poly() - Anchor * Width;
   auto AtLeast = [&](const Poly &Gap) {
     return whereNonNegative(N.isl(), dimensions(Domain), Gap);
   };
   return Domain.intersect(C.Side < 0   ? AtLeast(Poly(-1) - Past)
-                          : C.Side > 0 ? AtLeast(Past - C.Size)
-                                       : AtLeast(Past).intersect(AtLeast(Poly(C.Size - 1) - Past)));
+                          : C.Side > 0 ? AtLeast(Past - Width)
+                                       : AtLeast(Past).intersect(AtLeast(Poly(Width - 1) - Past)));
 }
 
 static bool isAnchor(const Level &L, const Cut &C) {

@@ -26,7 +26,7 @@ Window::Window(const Piece &P, const Frame &F, const Sizes &Assumed, unsigned De
       if (C.Side == 0 && C.Value.Row.Coef == L.Value.Row.Coef && Depth > 0 &&
           any_of(ArrayRef(P.Levels).take_front(Depth),
                  [&](const Level &Outer) { return Outer.Value == C.Anchor; }))
-        Limit = std::min(Limit, double(C.Size));
+        Limit = std::min(Limit, double(C.Size * C.Scale));
     IsLoopBounded[Index] = std::isfinite(Limit);
     IsLoopExact[Index] = Limit <= Whole;
     ByLoops *= Loops[Index] = std::min(Whole, Limit);

@@ -30,9 +30,9 @@ static unsigned findPrivateDepth(const Array &Work, ArrayRef<Statement> Life) {
 }
 
 /// Whether an earlier write in the same outer iteration comes before each instance of \p Read.
-static bool isCovered(const Statement &Reader, const Access &Read, ArrayRef<Statement> Life,
-                      unsigned Depth) {
-  isl::set Exposed = Read.Relation.domain();
+static bool isCovered(const Nest &N, const Statement &Reader, const Access &Read,
+                      ArrayRef<Statement> Life, unsigned Depth) {
+  isl::set Exposed = Read.Relation.domain().intersect_params(N.Context);
   for (const Statement &Writer : Life) {
     if (Writer.Write->Target != Read.Target)
       continue;
@@ -64,7 +64,7 @@ static isl::set findFinalCells(const Nest &N, const Array &Work, ArrayRef<Statem
     for (const Access *A : S.accesses()) {
       if (A->Target != &Work)
         continue;
-      if (!A->isAffine() || (A->IsWrite ? A->IsConditional : !isCovered(S, *A, Life, Depth)))
+      if (!A->isAffine() || (A->IsWrite ? A->IsConditional : !isCovered(N, S, *A, Life, Depth)))
         return {};
       std::vector<Subscript> Place = counters(Depth);
       Place.push_back(A->Subscripts.front());
@@ -74,7 +74,9 @@ static isl::set findFinalCells(const Nest &N, const Array &Work, ArrayRef<Statem
   isl::set Final =
       Written.intersect(resized(resized(Written, Depth).lexmax(), Depth + 1)).coalesce();
   Poly Cell = Poly::symbol(Depth);
-  return isSubset(valuesOf(Written, Cell), valuesOf(Final, Cell)) ? Final : isl::set();
+  return isSubset(valuesOf(Written, Cell).intersect_params(N.Context), valuesOf(Final, Cell))
+             ? Final
+             : isl::set();
 }
 
 static void privatize(Nest &N, const Array &Work, size_t Last, unsigned Depth,

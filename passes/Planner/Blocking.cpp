@@ -187,7 +187,13 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
   bool IsInsideTile = any_of(Deepest.Levels, std::mem_fn(&Level::isTile));
   bool IsSolve = P.Text.size() > 1 &&
                  movementAlong(Context.N, Pieces(Deepest), Deepest.depth() - 1).WriteStays;
-  if (Height < (IsTimeLoop || (IsSolve && !IsInsideTile) ? 2 : 3) ||
+  // A table that keeps only its last rows: its border cannot be filled ahead.
+  bool IsRolling = P.Text.size() > 1 && any_of(P.Text, [&](const Piece &X) {
+                     return X.depth() == Deepest.depth() && !X.Source->Write->Target->IsVariable &&
+                            !X.Source->Reduction &&
+                            movementAlong(Context.N, Pieces(X), Depth).WriteStays;
+                   });
+  if (Height < (IsTimeLoop || ((IsSolve || IsRolling) && !IsInsideTile) ? 2 : 3) ||
       Deepest.Source->depth() > MaxAlignedDepth || P.Text.size() > MaxAlignedPieces ||
       Links.size() > MaxAlignedLinks || (IsInsideTile && (IsTimeLoop || P.Text.size() == 1)))
     return {};

@@ -65,6 +65,7 @@ Movement movementAlong(const Nest &N, Pieces Text, unsigned Depth) {
         continue;
       Result.SomeStays |= Stays && A->Target->rank() > 0;
       Result.AllStay &= Stays;
+      Result.WriteMoves |= !Stays && A->IsWrite;
       Result.SomeIsUnit |= IsUnit;
       Result.SomeIsStrided |= !Stays && !IsUnit;
       for (const Access *Other : P.Source->Reads)

@@ -100,7 +100,7 @@ std::vector<TileSearch::Assignment> TileSearch::findAssignments() const {
             (Lanes == 1 || Limits[Across] < 2 ||
              (Across == Stream
                   ? Facts[Stream].RecursInOrder || !Along.SomeIsUnit
-                  : Moves[Across].WriteStays ||
+                  : (Moves[Across].WriteStays && !(Recurs && Facts[Across].Recurs)) ||
                         (!Recurs && !(Along.SomeIsStrided && Moves[Across].SomeIsUnit) &&
                          !Along.SomeStays))))
           continue;
@@ -113,7 +113,7 @@ std::vector<TileSearch::Assignment> TileSearch::findAssignments() const {
         bool IsChained = Beside != None && Facts[Beside].Recurs && Across != Stream;
         if (!(IsChained && Beside == Across))
           Found.push_back(A);
-        if (IsChained && IsTileable && Recurs && !Accumulates &&
+        if (IsChained && IsTileable && Recurs && (!Accumulates || Along.WriteMoves) &&
             (Beside == Jammed || Jammed == None))
           Found.push_back({Stream, Across, Jammed, Beside});
       }

@@ -128,7 +128,10 @@ static std::vector<int64_t> stripSizes(const StepContext &Context, Pieces Text, 
     return sharedDepth(Text) == Depth + 2 ? std::vector<int64_t>{384, 384}
                                           : std::vector<int64_t>{192};
   // A strip of columns must be some lines wide; a few whole rows already fill L2.
-  if (movementAlong(Context.N, Pieces(Deepest), Depth).SomeIsUnit)
+  if (Movement Along = movementAlong(Context.N, Pieces(Deepest), Depth);
+      Along.SomeIsUnit && !(NeedsBuffers && any_of(Text, [&](const Piece &P) {
+                              return movementAlong(Context.N, Pieces(P), Depth).SomeIsStrided;
+                            })))
     return {NeedsBuffers ? 4096 : 64};
   return {16};
 }
@@ -165,6 +168,17 @@ Choice Search::tryDistributing(const Plan &P, unsigned Depth) {
   return Best;
 }
 
+/// Whether \p Text is what a split leaves of aligned loops: statements a few iterations apart.
+static bool isAlignedInterior(Pieces Text) {
+  const Piece &First = Text.front();
+  return isPerfect(Text) && all_of(Text, [&](const Piece &P) {
+           return !P.Cuts.empty() && P.Cuts.back().Side > 0 && P.Source->depth() == P.depth() - 1 &&
+                  all_of_zip(P.Levels, First.Levels, [](const Level &A, const Level &B) {
+                    return A.Value.Row.Coef == B.Value.Row.Coef;
+                  });
+         });
+}
+
 /// Tries the cheap kinds of candidate first, and stops once one has left little to gain.
 Choice Search::improveLoop(const Plan &P, unsigned Depth) {
   Choice Best = priced(P, Depth);
@@ -176,7 +190,8 @@ Choice Search::improveLoop(const Plan &P, unsigned Depth) {
   std::vector<Link> Links = linksWithin(P.Text, Depth, Context.Deps);
   bool IsOneCycle = findCycles(P.Text.size(), Links).size() == 1;
 
-  if (isOneBody(P.Text) && P.Text.front().depth() - Depth <= MaxDepth) {
+  if ((isOneBody(P.Text) || isAlignedInterior(P.Text)) &&
+      P.Text.front().depth() - Depth <= MaxDepth) {
     Best.keepBetter(tryRegisterTiles(P, Depth, findBandFacts(P.Text, Depth, Links)));
     Best.keepBetter(tryGathering(P, Depth));
     if (IsOneCycle && !isMemoryBound(Best.Candidate, Depth) && Best.Parts.Core * 3 < AsItIs.Core)

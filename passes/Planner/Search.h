@@ -39,7 +39,7 @@ BandFacts findBandFacts(Pieces Text, unsigned Depth, llvm::ArrayRef<Link> Links)
 /// How the accesses of a piece move along one of its loops.
 struct Movement {
   bool WriteStays = false, SomeStays = false, SomeIsUnit = false, SomeIsStrided = false;
-  bool AllStay = true, VariableStays = false;
+  bool AllStay = true, VariableStays = false, WriteMoves = false;
   /// Two accesses to one array are a few iterations of it apart.
   bool HasNeighbours = false;
 };

@@ -112,7 +112,9 @@ Threshold findThreshold(const StepContext &Context, const Plan &Original, const 
   const Piece &Main = deepestOf(Original.Text);
   Threshold Result{Main.Source};
   for (unsigned D = 0; D < Main.depth(); ++D)
-    Result.IsTime[D] = movementAlong(Context.N, Main, D).AllStay;
+    Result.IsTime[D] = all_of(Original.Text, [&](const Piece &P) {
+      return P.Source->Loops != Main.Source->Loops || movementAlong(Context.N, P, D).AllStay;
+    });
   // With constant sizes the plan has been priced as it will run.
   if (all_of(seq(Main.depth()), [&](unsigned D) { return Main.Source->Extents[D] != 0; }))
     return Result;
@@ -234,6 +236,10 @@ void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &O
   Own.Iterations = iterationsAt(Own, All(*Least));
   findLeastExtents(Own, Context, Original, *Small, All(std::max(*Least, SmallSize)));
   findLeastSections(Own, Context, Original, *Small, LeastGain);
+  if (toText(Small->Steps) == toText(Result.Chosen.Steps)) {
+    Result.Worthwhile = Own;
+    return;
+  }
   Result.Handover = Large.withoutExtents();
   Result.Handover.Sections = Large.Sections;
   Result.Handover.Iterations = std::max(Large.Iterations, iterationsAt(Large, All(1.4 * Most)));

@@ -61,7 +61,7 @@ static std::string withoutBrackets(StringRef Text, StringRef Opening, StringRef 
     if (Opening.contains(C))
       ++Depth;
     else if (Closing.contains(C) && Depth)
-      --Depth;
+      Result += --Depth ? "" : " ";
     else if (!Depth)
       Result += C;
   return Result;

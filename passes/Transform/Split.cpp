@@ -11,18 +11,39 @@ using namespace llvm;
 namespace weft {
 
 constexpr size_t MaxPieces = 200;
+constexpr int64_t MaxScale = 4;
 /// The extent that stands for a loop's when weighing the part within a tile against the rest.
 constexpr double TypicalExtent = 1000;
 
 static isl::set iterationsOf(const Nest &N, const Piece &P, const Cut &C) {
-  auto TileOf = [&](const Affine &Value) {
+  auto TileOf = [&](const Affine &Value, int64_t Size) {
     isl_aff *Row = toAff(N.isl(), P.Source->depth(), Value.poly()).release();
-    return isl::manage(isl_pw_aff_from_aff(isl_aff_floor(isl_aff_scale_down_ui(Row, C.Size))));
+    return isl::manage(isl_pw_aff_from_aff(isl_aff_floor(isl_aff_scale_down_ui(Row, Size))));
   };
-  isl::pw_aff Own = TileOf(C.Value), Anchor = TileOf(C.Anchor);
+  isl::pw_aff Own = TileOf(C.Value, C.Size * C.Scale), Anchor = TileOf(C.Anchor, C.Size);
   return P.Domain.intersect(C.Side < 0   ? Own.lt_set(Anchor)
                             : C.Side > 0 ? Own.gt_set(Anchor)
                                          : Own.eq_set(Anchor));
+}
+
+/// A statement on the diagonal, such as a solver's division or the border of a skewed table,
+/// belongs within the tile. Returns its place along the loop: an offset, and a multiple of the
+/// anchor.
+static std::pair<Affine, int64_t> findDiagonal(Pieces Text, unsigned Depth, unsigned Around) {
+  std::optional<std::pair<Affine, int64_t>> Peeled;
+  for (const Piece &P : Text)
+    for (int64_t Scale = 1; Scale <= (P.Levels[Around].isTile() ? MaxScale : 1); ++Scale) {
+      Affine Gap = skewed(P.Levels[Depth].Value, P.Levels[Around].Value, -Scale);
+      if (Gap.Row.isConstant())
+        return {Gap, Scale};
+      // The first iteration of a row, peeled off, is a border too.
+      if (!Peeled && P.Levels[Around].isTile() && all_of(seq(MaxDepth), [&](unsigned D) {
+            return Gap.Row.Coef[D] == 0 || P.Source->Extents[D] == 1;
+          }))
+        if (std::optional<int64_t> Place = minimum(P.Domain, Gap.poly()))
+          Peeled = {Affine::of(*Place), Scale};
+    }
+  return Peeled.value_or(std::pair<Affine, int64_t>({}, 1));
 }
 
 MaybeRefusal split(const Target &T) {
@@ -39,20 +60,13 @@ MaybeRefusal split(const Target &T) {
   if (MaybeRefusal Reason = checkUnfixed(*Loop, MaxLevels))
     return Reason;
 
-  // A statement on the diagonal, such as a solver's division, belongs within the tile.
-  Affine Offset;
-  for (const Piece &P : Loop->Text)
-    if (Affine Gap = skewed(P.Levels[Depth].Value, P.Levels[*Around].Value, -1);
-        Gap.Row.isConstant()) {
-      Offset = Gap;
-      break;
-    }
+  auto [Offset, Scale] = findDiagonal(Loop->Text, Depth, *Around);
   std::vector<Piece> Parts[3];
   for (auto [Index, P] : enumerate(Loop->Text)) {
     SmallVector<Piece *, 3> Made;
     for (int Side : {-1, 0, 1}) {
       Cut C{skewed(P.Levels[Depth].Value, Offset, -1), P.Levels[*Around].Value,
-            P.Levels[*Around].Size, Side};
+            P.Levels[*Around].Size, Side, Scale};
       isl::set Domain = iterationsOf(T.Context.N, P, C);
       std::vector<Piece> &List = Parts[Side + 1];
       if (isEmpty(Domain))

@@ -59,6 +59,8 @@ struct Cut {
   Affine Value, Anchor;
   int64_t Size;
   int Side;
+  /// A loop that is skewed by twice the anchor crosses twice its size in each tile.
+  int64_t Scale = 1;
 
   bool operator==(const Cut &) const = default;
 };

@@ -32,6 +32,8 @@ FAMILIES: dict[Callable[[Kernel], None], int] = {
     recurrences.row_filter: 3,
     recurrences.wavefront: 3,
     recurrences.alignment: 2,
+    recurrences.rolling_rows: 3,
+    recurrences.tridiagonal: 1,
     recurrences.intervals: 1,
     sweeps.pipeline: 4,
     sweeps.work_array: 4,

@@ -99,3 +99,13 @@ class Matrix:
 
     def __call__(self, i: object, j: object) -> str:
         return self._array(*(i, j)[::self._order])
+
+
+def exchange(k: Kernel, first: Array, second: Array) -> None:
+    """Swaps two buffers, which must not be `restrict`."""
+    if k.is_cpp:
+        k.line(f"std::swap({first.name}, {second.name});")
+        return
+    spare = k.scalar(first.name, f"__typeof__({first.name})")
+    k.assign(first.name, second.name)
+    k.assign(second.name, spare)

@@ -1,8 +1,9 @@
 """Recurrences along rows, and dynamic-programming tables."""
 
+from ..arrays import Layout
 from ..kernel import Kernel
 from ..sizes import M, N, offset
-from .idioms import Matrix, running
+from .idioms import Matrix, exchange, running
 
 
 def row_filter(k: Kernel) -> None:
@@ -53,6 +54,46 @@ def alignment(k: Kernel) -> None:
             k.assign(table(i, j), k.math.extreme(gap, match))
     if k.chance(0.5):
         k.live_out(table(N, M))
+
+
+def rolling_rows(k: Kernel) -> None:
+    """A table of which only the last row, or the last two, are kept."""
+    k.restrict = False
+    if k.layout.is_whole_object:
+        k.layout = Layout.VECTOR if k.is_cpp else Layout.FIXED
+    keeping = k.rng.choice(("in place", "swapped", "copied"))
+    x, y, above = k.array(N), k.array(M), k.array(M + 1)
+    row = above if keeping == "in place" else k.twin(above)
+    row.field = above.field
+    with k.loop(N) as i:
+        corner = k.scalar(above(0))
+        if k.chance(0.8):
+            k.assign(row(0), k.math.blend([x(i), *[above(0)] * k.chance(0.3)]))
+        with k.loop(M + 1, 1) as j:
+            left = f"{j} - 1"
+            up = k.scalar(above(j))
+            diagonal = corner if row is above else above(left)
+            k.assign(row(j), k.math.extreme(k.math.blend([up, row(left)]),
+                                            k.math.blend([diagonal, x(i), y(left)])))
+            k.assign(corner, up)
+        if keeping == "swapped":
+            exchange(k, above, row)
+        elif keeping == "copied":
+            with k.loop(M + 1) as j:
+                k.assign(above(j), row(j))
+
+
+def tridiagonal(k: Kernel) -> None:
+    """Each row is swept forward into a work vector, and back out of it."""
+    a, work = k.array(N, M + 1), k.array(M + 1)
+    with k.loop(N) as i:
+        if k.chance(0.9):
+            k.assign(work(0), a(i, 0))
+        with k.loop(M + 1, 1) as j:
+            k.assign(work(j), k.math.blend([a(i, j), work(f"{j} - 1")]))
+        k.assign(a(i, M), work(M))
+        with k.loop(M, down=True) as j:
+            k.assign(a(i, j), k.math.blend([work(j), a(i, f"{j} + 1")]))
 
 
 def intervals(k: Kernel) -> None:

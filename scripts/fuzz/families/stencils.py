@@ -6,7 +6,7 @@ from functools import partial
 from ..arrays import Layout
 from ..kernel import Kernel
 from ..sizes import M, N, P, T, offset
-from .idioms import copy_row
+from .idioms import copy_row, exchange
 
 Grid = Callable[..., str]
 
@@ -70,12 +70,7 @@ def swapped_pointers(k: Kernel) -> None:
     with k.loop(T):
         stencil.sweep(after, now)
         stencil.maybe_boundary(after)
-        if k.is_cpp:
-            k.line(f"std::swap({now.name}, {after.name});")
-            return
-        spare = k.scalar(now.name, f"__typeof__({now.name})")
-        k.assign(now.name, after.name)
-        k.assign(after.name, spare)
+        exchange(k, now, after)
 
 
 def rotating_planes(k: Kernel) -> None:
