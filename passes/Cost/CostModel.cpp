@@ -174,7 +174,7 @@ double CostModel::plainCycles(Pieces Text, const Frame &F) const {
     return Run.repeats() * (10 + Run.instances() * scalarCycles(Text, Core));
   TilePrice Price = priceTile(N, *Tile, Core);
   // The exit of a short loop is predicted, and the next run starts while it drains.
-  double Entry = Price.Entry / 2 * std::min(1.0, Run.instances() / 12);
+  double Entry = Price.Entry / 2 * std::min(1.0, Run.instances() / OverlappedSteps);
   double Scalar = Price.Body * Run.instances();
   if (Price.Recurrence > Price.Throughput)
     Scalar =

@@ -22,6 +22,15 @@ static bool readsFamily(const RegisterTile &Tile, OpId Id, unsigned Family, unsi
              Op.Inputs, [&](OpId Input) { return readsFamily(Tile, Input, Family, Nesting + 1); });
 }
 
+/// Whether \p Store is under a test such as `x < c[i]` that guards a store to that cell. Such a
+/// test soon stops holding, and a store under an empty mask is skipped.
+static bool isImprovement(const RegisterTile &Tile, const TileOp &Store) {
+  return any_of(Tile.Ops, [&](const TileOp &Op) {
+    return Op.Kind == TileOp::Store && Op.Guard == Store.Guard &&
+           readsFamily(Tile, Store.Guard, Op.Family);
+  });
+}
+
 static Work memoryWork(const Nest &N, const RegisterTile &Tile, const TileOp &Op,
                        const Machine &Core) {
   const Family &F = Tile.Families[Op.Family];
@@ -47,13 +56,9 @@ static Work memoryWork(const Nest &N, const RegisterTile &Tile, const TileOp &Op
     W.Shuffles = Op.Memory->isAffine() ? Lanes : 2 * Lanes;
     W.Instructions = (Op.Guard != NoOp ? 14 : 2.5) * Lanes;
   } else if (Op.Guard != NoOp) {
-    // A store under an empty mask is skipped, and `if (x < c[i])` soon stops holding.
-    bool IsRare = any_of(Tile.Ops, [&](const TileOp &Other) {
-      return IsStore && Other.Guard == Op.Guard && Other.Kind == TileOp::Store &&
-             readsFamily(Tile, Op.Guard, Other.Family);
-    });
-    W.Instructions +=
-        IsStore && Op.Lanes > 1 ? maskedStoreInstructions(Core, IsRare ? 1 : Lanes) : 2;
+    W.Instructions += IsStore && Op.Lanes > 1
+                          ? maskedStoreInstructions(Core, isImprovement(Tile, Op) ? 1 : Lanes)
+                          : 2;
   }
   W.Shuffles += Op.Lanes > 1 && Step == -1;
   (IsStore ? W.Stores : W.Loads) = Accesses;

@@ -180,6 +180,15 @@ Choice Search::tryCuttingAtPivot(const Plan &P, unsigned Depth, size_t Links) {
   return isUsefulSplit(P, Cut, Depth) ? improveChildren(Cut, Depth) : Choice();
 }
 
+/// Whether the loop fills a table of which only the last rows are kept, so that its border cannot
+/// be filled ahead.
+static bool keepsLastRows(const Nest &N, Pieces Text, unsigned Depth) {
+  return Text.size() > 1 && any_of(Text, [&](const Piece &P) {
+           return P.depth() == deepestOf(Text).depth() && !P.Source->Write->Target->IsVariable &&
+                  !P.Source->Reduction && movementAlong(N, Pieces(P), Depth).WriteStays;
+         });
+}
+
 Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) {
   const Piece &Deepest = deepestOf(P.Text);
   unsigned Height = Deepest.depth() - Depth;
@@ -187,12 +196,7 @@ Choice Search::tryBlocking(const Plan &P, unsigned Depth, ArrayRef<Link> Links) 
   bool IsInsideTile = any_of(Deepest.Levels, std::mem_fn(&Level::isTile));
   bool IsSolve = P.Text.size() > 1 &&
                  movementAlong(Context.N, Pieces(Deepest), Deepest.depth() - 1).WriteStays;
-  // A table that keeps only its last rows: its border cannot be filled ahead.
-  bool IsRolling = P.Text.size() > 1 && any_of(P.Text, [&](const Piece &X) {
-                     return X.depth() == Deepest.depth() && !X.Source->Write->Target->IsVariable &&
-                            !X.Source->Reduction &&
-                            movementAlong(Context.N, Pieces(X), Depth).WriteStays;
-                   });
+  bool IsRolling = keepsLastRows(Context.N, P.Text, Depth);
   if (Height < (IsTimeLoop || ((IsSolve || IsRolling) && !IsInsideTile) ? 2 : 3) ||
       Deepest.Source->depth() > MaxAlignedDepth || P.Text.size() > MaxAlignedPieces ||
       Links.size() > MaxAlignedLinks || (IsInsideTile && (IsTimeLoop || P.Text.size() == 1)))

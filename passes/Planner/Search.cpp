@@ -128,10 +128,10 @@ static std::vector<int64_t> stripSizes(const StepContext &Context, Pieces Text, 
     return sharedDepth(Text) == Depth + 2 ? std::vector<int64_t>{384, 384}
                                           : std::vector<int64_t>{192};
   // A strip of columns must be some lines wide; a few whole rows already fill L2.
-  if (Movement Along = movementAlong(Context.N, Pieces(Deepest), Depth);
-      Along.SomeIsUnit && !(NeedsBuffers && any_of(Text, [&](const Piece &P) {
-                              return movementAlong(Context.N, Pieces(P), Depth).SomeIsStrided;
-                            })))
+  bool HoldsRows = NeedsBuffers && any_of(Text, [&](const Piece &P) {
+                     return movementAlong(Context.N, Pieces(P), Depth).SomeIsStrided;
+                   });
+  if (movementAlong(Context.N, Pieces(Deepest), Depth).SomeIsUnit && !HoldsRows)
     return {NeedsBuffers ? 4096 : 64};
   return {16};
 }

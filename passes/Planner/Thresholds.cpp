@@ -63,47 +63,64 @@ static int64_t iterationsAt(const Threshold &T, const Sizes &Assumed) {
   return int64_t(std::min(0.7 * Iterations, 1e15));
 }
 
-/// Sets the size of loop \p D of \p S, and of the loops elsewhere that have the same bounds.
-static void resize(Sizes &Assumed, const Nest &N, const Statement &S, unsigned D, double Size) {
-  Assumed[S.Loops[D]->Id] = Size;
-  isl::set Own = valuesOf(S.Domain, Poly::symbol(D));
+/// For each loop of a statement, its number and those of the other loops with the same bounds.
+using Twins = std::vector<SmallVector<unsigned>>;
+
+static Twins findTwins(const Nest &N, const Statement &S) {
+  Twins Result;
+  auto Ranges = map_to_vector(seq(S.depth()), [&](unsigned D) {
+    Result.push_back({S.Loops[D]->Id});
+    return valuesOf(S.Domain, Poly::symbol(D));
+  });
+  SmallPtrSet<const NestLoop *, 8> Seen(S.Loops.begin(), S.Loops.end());
   for (const Statement &Other : N.Statements)
-    for (unsigned E = 0; E < Other.depth(); ++E)
-      if (!is_contained(S.Loops, Other.Loops[E]) && Other.IsRectangular[E] &&
-          isEqual(Own, valuesOf(Other.Domain, Poly::symbol(E))))
-        Assumed[Other.Loops[E]->Id] = Size;
+    for (auto [E, Loop] : enumerate(Other.Loops))
+      if (Other.IsRectangular[E] && Seen.insert(Loop).second) {
+        isl::set Range = valuesOf(Other.Domain, Poly::symbol(E));
+        for (auto [Own, Ids] : zip(Ranges, Result))
+          if (isEqual(Own, Range))
+            Ids.push_back(Loop->Id);
+      }
+  return Result;
 }
 
 /// Shrinks each size alone, from \p Usual, until the plan stops paying.
 static void findLeastExtents(Threshold &T, const StepContext &Context, const Plan &Original,
                              const Plan &Chosen, const Sizes &Usual) {
   const Statement &S = *T.Measured;
+  Twins Loops = findTwins(Context.N, S);
   for (unsigned D = 0; D < S.depth(); ++D)
     for (int64_t Extent = 1; Extent <= 32 && !S.Extents[D]; Extent *= 2) {
       Sizes Assumed = Usual;
-      resize(Assumed, Context.N, S, D, double(Extent));
+      for (unsigned Id : Loops[D])
+        Assumed[Id] = double(Extent);
       T.Extents[D] = Extent;
       if (gainAt(Context, Original, Chosen, Assumed) > LeastGain)
         break;
     }
 }
 
-/// Shrinks all sizes but one, as in a long run of 3 by 3 products, until the plan stops paying.
+/// Shrinks all sizes but one, as in a long run of 3 by 3 products, while the gain stays above
+/// \p Least.
 static void findLeastSections(Threshold &T, const StepContext &Context, const Plan &Original,
-                              const Plan &Chosen, double Margin) {
+                              const Plan &Chosen, double Least) {
   const Statement &S = *T.Measured;
+  if (S.depth() < 3)
+    return;
+  Twins Loops = findTwins(Context.N, S);
   Sizes Typical = typicalSizes(Context.N);
-  for (unsigned Long = 0; Long < S.depth() && S.depth() > 2; ++Long)
+  for (unsigned Long = 0; Long < S.depth(); ++Long)
     for (double Size : {2, 3, 4, 6, 8, 11, 16}) {
       Sizes Assumed = Typical;
       double Section = 1;
       for (unsigned D = 0; D < S.depth(); ++D)
         if (D != Long) {
-          resize(Assumed, Context.N, S, D, std::min(Size, Typical[S.Loops[D]->Id]));
+          for (unsigned Id : Loops[D])
+            Assumed[Id] = std::min(Size, Typical[Id]);
           Section *= extentOf(S, D, Assumed);
         }
       T.Sections[Long] = Size > 2 ? int64_t(0.9 * Section) : 0;
-      if (gainAt(Context, Original, Chosen, Assumed) > Margin)
+      if (gainAt(Context, Original, Chosen, Assumed) > Least)
         break;
     }
 }

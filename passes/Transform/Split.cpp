@@ -27,8 +27,7 @@ static isl::set iterationsOf(const Nest &N, const Piece &P, const Cut &C) {
 }
 
 /// A statement on the diagonal, such as a solver's division or the border of a skewed table,
-/// belongs within the tile. Returns its place along the loop: an offset, and a multiple of the
-/// anchor.
+/// belongs within the tile. Returns the diagonal's offset and slope.
 static std::pair<Affine, int64_t> findDiagonal(Pieces Text, unsigned Depth, unsigned Around) {
   std::optional<std::pair<Affine, int64_t>> Peeled;
   for (const Piece &P : Text)
