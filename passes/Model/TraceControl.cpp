@@ -223,12 +223,13 @@ MaybeRefusal Tracer::follow(Scope &S, BasicBlock *To, TraceEdge Edge) {
 }
 
 void Tracer::findLiveOuts() {
-  // Control may come back around an enclosing loop, but then the region defines its values anew.
+  // Control may come back around an enclosing loop, even to the second of two loops, but then the
+  // region defines its values anew.
   SmallPtrSet<const BasicBlock *, 32> Later;
   SmallVector<const BasicBlock *> Work{N.Where.ExitTo};
   while (!Work.empty())
     if (const BasicBlock *Block = Work.pop_back_val();
-        Block != N.Where.Loops.front()->getHeader() && Later.insert(Block).second)
+        !Inside.contains(Block) && Later.insert(Block).second)
       append_range(Work, successors(Block));
   auto IsUsedLater = [&](const Use &U) {
     const auto *User = cast<Instruction>(U.getUser());
