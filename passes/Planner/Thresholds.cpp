@@ -130,7 +130,8 @@ Threshold findThreshold(const StepContext &Context, const Plan &Original, const 
   Threshold Result{Main.Source};
   for (unsigned D = 0; D < Main.depth(); ++D)
     Result.IsTime[D] = all_of(Original.Text, [&](const Piece &P) {
-      return P.Source->Loops != Main.Source->Loops || movementAlong(Context.N, P, D).AllStay;
+      return P.Source->Loops != Main.Source->Loops || (&P != &Main && P.Source->Reduction) ||
+             movementAlong(Context.N, P, D).AllStay;
     });
   // With constant sizes the plan has been priced as it will run.
   if (all_of(seq(Main.depth()), [&](unsigned D) { return Main.Source->Extents[D] != 0; }))
