@@ -147,7 +147,8 @@ static Range orFirstCell(Builder &B, Range R) {
 Range Guard::subscriptRange(const Array &A, unsigned D) {
   isl::set Line = valuesOf(A.Cells, Poly::symbol(D));
   Range Wide = B.rangeOf(Line, N.Context), Box{};
-  if (isl_set_involves_locals(Line.get()) != isl_bool_true || !A.ElementType || D < A.Tables.size())
+  if (isl_set_involves_locals(Line.get()) != isl_bool_true || !A.ElementType || A.IsFixed ||
+      D < A.Tables.size())
     return Wide;
   // After `i += 4` that range of `i + 3` runs past the array, and into its neighbour in memory.
   // The box around each statement's counters does not.

@@ -113,6 +113,12 @@ std::optional<Route> RouteFinder::follow(const Ref &R, const Poly &Address, unsi
       !(IsInner ? R.Where.Block->IsExact
                 : isSurelyRead(Path->Base, Place, Table.Type, R.Where.Block->Domain)))
     return std::nullopt;
+  // A table that was read before the nest may be gone by now, unless the nest reads it too.
+  if (!Entry->second.Earlier.empty() && none_of(Entry->second.Loads, [&](const Ref *Load) {
+        const TraceBlock &Block = *Load->Where.Block;
+        return Block.Loop && Block.IsExact && isSubset(N.Context, Block.Domain.params());
+      }))
+    return std::nullopt;
 
   Poly Row = Moving.dividedBy(Stride) + divideFloorSigned(Place.constantTerm(), Stride);
   for (const auto &[Symbols, Coefficient] : Place.terms())

@@ -133,6 +133,7 @@ MaybeRefusal ShapeFinder::shape(Group &G) {
   A.Id = N.Arrays.size() - 1;
   A.Base = G.Base;
   A.Tables = G.Tables;
+  A.IsFixed = G.IsFixed;
   A.Source = G.Refs.front()->Source;
   A.ElementType = G.Refs.front()->Type;
   std::vector<Reference> References;

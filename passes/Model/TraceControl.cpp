@@ -222,15 +222,18 @@ MaybeRefusal Tracer::follow(Scope &S, BasicBlock *To, TraceEdge Edge) {
   return std::nullopt;
 }
 
-void Tracer::findLiveOuts() {
-  // Control may come back around an enclosing loop, even to the second of two loops, but then the
-  // region defines its values anew.
+MaybeRefusal Tracer::findLiveOuts() {
+  // No value of the region dominates a block before it, so none is used beyond such a block.
+  unsigned Start = Facts.Position.lookup(N.Where.Loops.front()->getHeader());
   SmallPtrSet<const BasicBlock *, 32> Later;
   SmallVector<const BasicBlock *> Work{N.Where.ExitTo};
   while (!Work.empty())
     if (const BasicBlock *Block = Work.pop_back_val();
-        !Inside.contains(Block) && Later.insert(Block).second)
+        Facts.Position.lookup(Block) > Start && Later.insert(Block).second) {
+      if (Inside.contains(Block))
+        return Refusal{"ControlFlow", "a jump leads back to between the loops"};
       append_range(Work, successors(Block));
+    }
   auto IsUsedLater = [&](const Use &U) {
     const auto *User = cast<Instruction>(U.getUser());
     const auto *Phi = dyn_cast<PHINode>(User);
@@ -243,6 +246,7 @@ void Tracer::findLiveOuts() {
     for (Instruction &I : *Block)
       if (any_of(I.uses(), IsUsedLater) && Facts.Dominators.dominates(Block, N.Where.ExitFrom))
         N.LiveOuts.push_back({&I, exprOf(&I)});
+  return std::nullopt;
 }
 
 /// Whether \p Block, if it runs at all, runs in the first iteration of each loop around it.
@@ -311,7 +315,8 @@ MaybeRefusal Tracer::run(Loop &First, Loop &Last) {
     return Refusal{"ControlFlow", "the loops do not always run one after the other"};
   if (!Learned.IsLiteral)
     learnRowLengths();
-  findLiveOuts();
+  if (MaybeRefusal Reason = findLiveOuts())
+    return Reason;
   N.Blocks.assign(Walked.begin(), Walked.end());
   N.SetsErrno = ErrnoValues != 0;
   T.OrdersEffects = popcount(ErrnoValues) > 1;

@@ -70,7 +70,7 @@ private:
   MaybeRefusal branch(Scope &S, llvm::BasicBlock &Block, const TraceBlock *Here);
   MaybeRefusal follow(Scope &S, llvm::BasicBlock *To, TraceEdge Edge);
   bool staysIn(const Scope &S, const llvm::BasicBlock *Block) const;
-  void findLiveOuts();
+  MaybeRefusal findLiveOuts();
   void settleHoistedLoads();
 
   // TraceLoops.cpp

@@ -82,6 +82,8 @@ struct Array {
   /// Bytes that one point of `Cells` covers.
   int64_t CellBytes = 0;
   bool IsWritten = false;
+  /// It holds bounds or table entries, so its cells include some that no statement reads.
+  bool IsFixed = false;
   /// An access to it, or the value that a variable holds; for names.
   const llvm::Value *Source = nullptr;
   std::vector<const llvm::Instruction *> Instructions;
