@@ -24,6 +24,18 @@ check:
   return total;
 }
 
+PLAN("fuse<nest=0:1>") void forced(long n, int starts_late, double *p, double *q, int (*more)(void)) {
+  if (starts_late) goto check;
+  long i = 0;
+  // CHECK: :[[@LINE+1]]:3: remark: did not fuse: a jump leads back to between the loops
+  do p[i] += 1; while (++i < n);
+again:
+  i = 0;
+  do q[i] += p[i]; while (++i < n);
+check:
+  if (more()) goto again;
+}
+
 int main(void) {
   for (int i = 0; i < N; i++) {
     x[i] = i % 5;
