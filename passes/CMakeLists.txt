@@ -6,6 +6,7 @@ add_library(Weft MODULE
   Analysis/Overlap.cpp
   Analysis/RefusedReport.cpp
   Analysis/ReportAssumptions.cpp
+  Analysis/Rounding.cpp
   Analysis/SubscriptSurvey.cpp
   Analysis/SubscriptTests.cpp
   Analysis/Variables.cpp

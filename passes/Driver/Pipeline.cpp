@@ -3,6 +3,7 @@
 #include "Searches.h"
 #include "Tuning.h"
 #include "weft/Analysis/Overlap.h"
+#include "weft/Analysis/Rounding.h"
 #include "weft/CodeGen/Emit.h"
 #include "weft/Planner/Planner.h"
 #include "weft/Report/Remarks.h"
@@ -93,6 +94,8 @@ Outcome Pipeline::optimize(const Task &T, NestInfo &Info) {
     return refuse(T, Model.refusal());
   Nest &N = **Model;
   if (MaybeRefusal Reason = checkOverlapsAreGuardable(N, Analyses.getResult<AAManager>(F)))
+    return refuse(T, *Reason);
+  if (MaybeRefusal Reason = checkRoundingIsSettled(N.Where.Loops, Core))
     return refuse(T, *Reason);
   OrRefusal<const Dependences *> Deps = Info.dependencesOf(N);
   if (!Deps)
@@ -190,8 +193,10 @@ void Pipeline::finish(Function &Generated, Function *Replaced) {
   Cleanup.addPass(createFunctionToLoopPassAdaptor(LICMPass(LICMOptions()), /*UseMemorySSA=*/true));
   Cleanup.addPass(GVNPass());
   Cleanup.addPass(DCEPass());
-  for (Function *Part : Parts)
+  for (Function *Part : Parts) {
     Cleanup.run(*Part, Analyses);
+    keepSumsFused(*Part, Core);
+  }
   Changed = true;
 }
 

@@ -1,5 +1,6 @@
 #include "Searches.h"
 #include "Directives.h"
+#include "weft/Analysis/Rounding.h"
 #include "weft/CodeGen/Interleave.h"
 #include "weft/Cost/SearchPrice.h"
 #include "llvm/Analysis/AssumptionCache.h"
@@ -48,6 +49,9 @@ MaybeRefusal SearchPipeline::decide(bool IsRequested) {
     return Model.refusal();
   }
   Found = std::move(*Model);
+  // LLVM vectorizes no sum in a loop that ends on data.
+  if (MaybeRefusal Reason = Found.IsCounted ? checkRoundingIsSettled(&L, Core) : std::nullopt)
+    return Reason;
   OrRefusal<Interleaving> Chosen =
       chooseInterleaving(Found, Core, IsRequested || (Opts.Eager && !Found.IsCounted));
   if (!Chosen)

@@ -55,6 +55,7 @@ Machine Machine::describe(const Function &F, const TargetTransformInfo &TTI,
   bool IsX86 = Target.isX86();
   StringRef Features = F.getFnAttribute("target-features").getValueAsString();
   M.HasFusedMultiplyAdd = !IsX86 || Features.contains("+fma") || M.VectorBits >= 256;
+  M.SplitsFusedSums = TTI.enableOrderedReductions();
   M.HasMaskedLoads = IsX86 && M.VectorBits >= 256;
   M.HasCheapMaskedStores = IsX86 && M.VectorRegisters >= 32;
   // LLVM prefers 256 bits on Intel's AVX-512 cores for mixed code; register tiles want all 512.

@@ -28,6 +28,8 @@ struct Machine {
   double ForwardLatency = 8;
   bool HasFusedMultiplyAdd = false, HasMaskedLoads = false, HasCheapMaskedStores = false;
 
+  /// LLVM's vectorizer may turn a sum of fused multiply-adds into products and sums.
+  bool SplitsFusedSums = false;
   /// Emitted code may call malloc and free.
   bool CanAllocate = false;
 
