@@ -51,6 +51,8 @@ config.available_features.add(f"llvm-{config.llvm_major}")
 if (tools / "flang").exists():
     config.available_features.add("flang")
 cpu = set(Path("/proc/cpuinfo").read_text().split())
-for level, flags in {"x86-64-v2": {"sse4_2", "popcnt"}, "x86-64-v3": {"avx2", "fma", "bmi2"}}.items():
+LEVELS = {"x86-64-v2": {"sse4_2", "popcnt"}, "x86-64-v3": {"avx2", "fma", "bmi2"},
+          "x86-64-v4": {"avx512f", "avx512bw", "avx512cd", "avx512dq", "avx512vl"}}
+for level, flags in LEVELS.items():
     if flags <= cpu:
         config.available_features.add(level)

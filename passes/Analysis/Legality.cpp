@@ -156,10 +156,12 @@ std::optional<TileFacts> findTileFacts(const Nest &N, Pieces Text, const Depende
       Facts.Uncached.push_back(From.Target);
     for (unsigned Depth = Tile->StreamDepth + 1; Depth < First.depth() && !L.Source->IsRedundant;
          ++Depth)
-      Facts.IsIndependent =
-          Facts.IsIndependent && (followsStream(First, First.Levels[Depth]) ||
-                                  (isEmpty(pairsAtDistance(Text, L, Depth, 1, std::nullopt)) &&
-                                   isEmpty(pairsAtDistance(Text, L, Depth, std::nullopt, -1))));
+      if (Facts.AreLanesIndependent && !followsStream(First, First.Levels[Depth]) &&
+          !(isEmpty(pairsAtDistance(Text, L, Depth, 1, std::nullopt)) &&
+            isEmpty(pairsAtDistance(Text, L, Depth, std::nullopt, -1)))) {
+        Facts.IsIndependent = false;
+        Facts.AreLanesIndependent = Depth + 1 < First.depth();
+      }
   }
   return Facts;
 }

@@ -1,8 +1,9 @@
 // Emits one register tile: TileBounds.cpp finds where it runs, TileLoops.cpp has its loops and
 // edges, TileOps.cpp its body, and TilePrefetch.cpp its prefetches.
 //
-// The stream's steady range is where every point of the tile runs. Before and after it, scalar
-// loops do what is left. A tile that the domain cuts across runs under masks, or unjammed.
+// The stream's steady range is where every point of the tile runs. What is left before and after
+// it runs under masks, row by row or in scalar loops.
+// A tile that the domain cuts across runs under masks, or unjammed.
 #ifndef WEFT_CODEGEN_TILEEMITTER_H
 #define WEFT_CODEGEN_TILEEMITTER_H
 
@@ -32,6 +33,17 @@ private:
     std::set<Poly> Along, Edges;
   };
 
+  /// Which points of the body run.
+  enum class Cover : uint8_t {
+    Whole,
+    /// All, and the last window overlaps the one before it.
+    Overlapping,
+    /// Those that the domain leaves of a tile that it cuts across.
+    Partial,
+    /// Those of a last window that the stream ends in.
+    Tail
+  };
+
   // TileBounds.cpp
   bool findBounds();
   Part sorted(const Constraints &Bounds) const;
@@ -51,16 +63,18 @@ private:
   void emitStream(const RegisterTile &Body, const RegisterTile *Partial, llvm::Value *IsFull,
                   Range Steady, Range Owned);
   void emitTwoParts(const RegisterTile &Body);
-  void emitSteady(const RegisterTile &Body, Range Steps, bool IsMasked);
+  void emitSteady(const RegisterTile &Body, Range Steps, Cover Points);
 
   // TileOps.cpp
-  void prepare(const RegisterTile &Body, llvm::Value *Start, bool IsMasked);
+  void prepare(const RegisterTile &Body, Range Steps, Cover Points);
+  bool isMasked() const { return Covered == Cover::Partial || Covered == Cover::Tail; }
   void emitOps(bool Invariant, bool Stores);
   llvm::Value *emitOp(const TileOp &Op);
   llvm::Value *emitLeaf(const TileOp &Op);
   llvm::Value *emitCompute(const TileOp &Op);
   llvm::Value *emitShuffle(const TileOp &Op);
   llvm::Value *emitLoad(const TileOp &Op);
+  llvm::Value *emitSpaced(const TileOp &Op, int64_t Spacing, llvm::Value *Stored);
   llvm::Value *emitFirstValue(const TileOp &Carried);
   void emitFold(const TileOp &Op);
   void emitStore(const TileOp &Op);
@@ -70,8 +84,9 @@ private:
   llvm::Value *edgeMask(const TileOp &Op);
   llvm::Value *bothMasks(llvm::Value *Edge, const TileOp &Op);
   /// The cell at \p Offset of Op's family, or a cell that surely exists where \p Exists is false.
-  llvm::Value *addressOf(const TileOp &Op, const Point &Offset, llvm::Value *Exists = nullptr,
+  llvm::Value *addressOf(const TileOp &Op, Point Offset, llvm::Value *Exists = nullptr,
                          bool MayNotExist = false);
+  llvm::Value *rowExists(const TileOp &Op, llvm::Value *Edge);
   template <typename Fn> auto beforeLoop(Fn Make);
 
   // TilePrefetch.cpp
@@ -99,7 +114,7 @@ private:
   /// The body being emitted.
   /// \{
   const RegisterTile *Tile = nullptr;
-  bool Masked = false;
+  Cover Covered = Cover::Whole;
   /// The stream's first value, and the iterations done since.
   llvm::Value *First = nullptr, *Progress = nullptr;
   /// Where to put what the stream loop does not change; null outside that loop.

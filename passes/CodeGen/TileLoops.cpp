@@ -30,18 +30,25 @@ void TileEmitter::inRounds(Emit Body, size_t Index) {
 }
 
 void TileEmitter::emitEdge(Value *From, Value *To) {
-  std::vector<Piece> Rest = sequential(Text);
+  // Rows of different lengths run one by one, and keep their lanes.
+  bool KeepsLanes = canRunRowByRow(Text) && Parts.size() == 1 &&
+                    none_of(Parts.front().Along, [&](const Poly &Bound) {
+                      return !Bound.coefficientOf(Across.size()).isZero();
+                    });
+  std::vector<Piece> Rest = KeepsLanes ? rowByRow(Text) : sequential(Text);
   for (auto [Index, Limit] : enumerate(std::array{From, To})) {
     if (!Limit)
       continue;
-    SymbolId Id = B.extraSymbol(2 * MaxLevels + Index);
+    SymbolId Id = B.extraSymbol(2 * MaxLevels + 2 * KeepsLanes + Index);
     B.bind(Id, Limit);
-    for (Piece &P : Rest) {
-      Poly Past = P.Levels[Stream].Value.poly() - Poly::symbol(Id);
+    for (auto [Old, P] : zip(Text, Rest)) {
+      Poly Past = Old.Levels[Stream].Value.poly() - Poly::symbol(Id);
       P.Domain = P.Domain.intersect(
           whereNonNegative(N.isl(), P.Source->depth(), Index ? Poly(-1) - Past : Past));
     }
   }
+  if (KeepsLanes)
+    return Loops.emitLoop(Rest, Stream, Known);
   Loops.emitPlain(Rest, Stream, Known, /*IsFinal=*/true);
 }
 
@@ -56,13 +63,13 @@ static bool storesAcrossRows(const Nest &N, const Piece &P, const RegisterTile &
                 [&](const Family &F) { return F.IsWritten && !F.Where.distance(N, F.StreamStep); });
 }
 
-/// Runs \p Body from each of \p Steps, a window apart; there is at least one.
-void TileEmitter::emitSteady(const RegisterTile &Body, Range Steps, bool IsMasked) {
-  prepare(Body, Steps.Least, IsMasked);
+/// Runs \p Body over \p Steps, which hold at least one window; for a tail, over what windows leave.
+void TileEmitter::emitSteady(const RegisterTile &Body, Range Steps, Cover Points) {
+  prepare(Body, Steps, Points);
   Value *Holds = nullptr;
   if (Body.Premise) {
     Values Counters = countersOf(0, First);
-    for (unsigned I = 0; I < Across.size() && IsMasked; ++I)
+    for (unsigned I = 0; I < Across.size() && Points == Cover::Partial; ++I)
       for (auto [D, Counter] : enumerate(Counters))
         Counter = B.add(
             Counter, B.scale(ActivePoint[I + 1], B.index(Body.Frames.front().Steps[Across[I]][D])));
@@ -79,27 +86,36 @@ void TileEmitter::emitSteady(const RegisterTile &Body, Range Steps, bool IsMaske
         Value *Initial = emitFirstValue(Op);
         B.CreateStore(Initial, Carried.emplace_back(Id, B.stackSlot(Initial->getType())).second);
       }
-    if (!IsMasked)
+    if (!isMasked())
       prefetchNextTile();
     auto Fetch = [&](AllocaInst *Slot) { return B.CreateLoad(Slot->getAllocatedType(), Slot); };
     inRounds([&] {
       if (!Rounds.empty())
         emitOps(/*Invariant=*/true, /*Stores=*/false);
       BasicBlock *Before = B.GetInsertBlock();
+      auto EmitWindow = [&](Value *Done) {
+        for (auto [Id, Slot] : Carried)
+          Results[Id] = Fetch(Slot);
+        Preheader = Before->getTerminator();
+        Progress = Done;
+        if (!isMasked())
+          prefetchRows();
+        emitOps(/*Invariant=*/false, /*Stores=*/true);
+        for (auto [Id, Slot] : Carried)
+          B.CreateStore(Results[Body.Ops[Id].Next], Slot);
+      };
       // After scalar replacement alone, LLVM may unroll and vectorize as it would the original.
       bool IsFinal = Text.front().depth() > Stream + 1 || storesAcrossRows(N, Text.front(), Body);
-      B.repeat({B.index(0), B.CreateSub(Steps.Most, Steps.Least)}, Body.Window, IsFinal,
-               [&](Value *Done) {
-                 for (auto [Id, Slot] : Carried)
-                   Results[Id] = Fetch(Slot);
-                 Preheader = Before->getTerminator();
-                 Progress = Done;
-                 if (!IsMasked)
-                   prefetchRows();
-                 emitOps(/*Invariant=*/false, /*Stores=*/true);
-                 for (auto [Id, Slot] : Carried)
-                   B.CreateStore(Results[Body.Ops[Id].Next], Slot);
-               });
+      Value *Count = B.countOf(Steps), *Window = B.index(Body.Window);
+      if (Points == Cover::Tail) {
+        B.SetInsertPoint(B.CreateBr(B.newBlock("weft.tail"))->getSuccessor(0));
+        EmitWindow(B.CreateSub(Count, B.CreateURem(Count, Window)));
+      } else if (Value *Last = B.CreateSub(Count, Window); Points == Cover::Overlapping) {
+        B.forEach({B.index(0), B.CreateSub(Last, B.index(1))}, Body.Window, IsFinal, EmitWindow);
+        EmitWindow(Last);
+      } else {
+        B.repeat({B.index(0), Last}, Body.Window, IsFinal, EmitWindow);
+      }
       Preheader = nullptr;
     });
     for (auto [Id, Slot] : Carried)
@@ -114,32 +130,27 @@ void TileEmitter::emitStream(const RegisterTile &Body, const RegisterTile *Parti
   int64_t Window = Body.Window;
   Value *Length = B.max(B.countOf(Steady), B.index(0));
   Value *Windows = B.CreateUDiv(Length, B.index(Window)), *Runs = B.CreateIsNotNull(Windows);
-  Value *End = B.add(Steady.Least, B.scale(Windows, B.index(Window)));
-  Range Steps{Steady.Least, B.CreateSub(End, B.index(1))};
+  Value *Whole = B.scale(Windows, B.index(Window));
   for (const Round &R : Rounds)
     Runs = B.CreateAnd(B.CreateICmpSLE(R.Values.Least, R.Values.Most), Runs);
   // Where a second run does no harm, the last window overlaps the one before it.
   bool Overlaps = Window > 1 && !Partial && Body.isIdempotent();
+  bool HasTail = !Overlaps && Body.masksItsTail(N, Loops.Core);
+  Value *Done = HasTail ? Length : Overlaps ? B.CreateSelect(Runs, Length, Whole) : Whole;
+  Value *End = B.add(Steady.Least, Done);
+  Range Steps{Steady.Least,
+              B.CreateSub(B.add(Steady.Least, Overlaps ? Length : Whole), B.index(1))};
 
   if (isRagged(1))
     emitEdge(Owned.Least, Steady.Least);
-  auto EmitFull = [&] {
-    if (!Overlaps)
-      return emitSteady(Body, Steps, false);
-    Value *Again = B.CreateZExt(B.CreateICmpNE(Steps.Most, Steady.Most), B.getInt64Ty());
-    B.repeat({B.index(0), Again}, 1, /*IsFinal=*/true, [&](Value *Turn) {
-      Value *IsFirst = B.CreateIsNull(Turn), *Last = B.CreateSub(Steady.Most, B.index(Window - 1));
-      Value *From = B.CreateSelect(IsFirst, Steps.Least, Last);
-      emitSteady(Body, {From, B.CreateSelect(IsFirst, Steps.Most, Last)}, false);
-    });
-  };
+  auto EmitFull = [&] { emitSteady(Body, Steps, Overlaps ? Cover::Overlapping : Cover::Whole); };
   auto EmitMasked = [&] {
-    B.ifThen(findActivePoint(), [&] { emitSteady(*Partial, Steps, true); });
+    B.ifThen(findActivePoint(), [&] { emitSteady(*Partial, Steps, Cover::Partial); });
   };
   B.ifThen(Runs, [&] { B.ifThen(Partial ? IsFull : nullptr, EmitFull, EmitMasked); });
-  if (Overlaps)
-    End = B.CreateSelect(Runs, B.add(Steady.Most, B.index(1)), End);
-  if (isRagged(-1) || Window > 1)
+  if (HasTail)
+    B.ifThen(B.CreateICmpNE(Length, Whole), [&] { emitSteady(Body, Steady, Cover::Tail); });
+  if (isRagged(-1) || (Window > 1 && !HasTail))
     emitEdge(End, Owned.Most);
 }
 
@@ -167,7 +178,7 @@ void TileEmitter::run() {
   for (const Round &R : Rounds)
     B.bind(R.Counter, R.Values.Least);
   std::optional<RegisterTile> Body = buildRegisterTile(N, Text), Partial;
-  if (!Body || Body->countScattered(N) > MaxScattered || !findBounds())
+  if (!Body || Body->countScattered(N, Loops.Core) > MaxScattered || !findBounds())
     return inRounds([&] { Loops.emitPlain(sequential(Text), Stream, Known, /*IsFinal=*/false); });
   B.HasFailed |= !Rounds.empty() && (isRagged(1) || isRagged(-1));
 
@@ -192,6 +203,8 @@ void TileEmitter::run() {
     // The lanes become a plain inner loop, which LLVM can vectorize at any length.
     if (LacksMasks)
       return Loops.emitPlain(sequential(Text), Stream, Known, /*IsFinal=*/false);
+    if (!usesMasks(Text) && canRunRowByRow(Text))
+      return Loops.emitLoop(rowByRow(Text), Stream, Known);
     std::vector<Piece> Rows = unjammed(Text);
     // With no vector left, isl's own loops are as good, and shorter.
     if (!Across.empty() && Rows.front().Levels.back().Kind == Role::Lanes)

@@ -40,14 +40,24 @@ template <typename Fn> auto TileEmitter::beforeLoop(Fn Make) {
   return Make();
 }
 
-void TileEmitter::prepare(const RegisterTile &Body, Value *Start, bool IsMasked) {
+void TileEmitter::prepare(const RegisterTile &Body, Range Steps, Cover Points) {
   Tile = &Body;
-  Masked = IsMasked;
-  First = Start;
+  Covered = Points;
+  First = Steps.Least;
   Results.assign(Body.Ops.size(), nullptr);
   InstanceMasks.clear();
+  if (Points == Cover::Tail) {
+    ActivePoint.assign(Across.size() + 1, B.index(0));
+    Value *Left =
+        B.CreateTrunc(B.CreateURem(B.countOf(Steps), B.index(Body.Window)), B.getInt16Ty());
+    for (const Instance &I : Body.Instances) {
+      Value *Places = B.add(B.index(I.StreamAt), ramp(B, I.Lanes, 1));
+      Places = B.CreateTrunc(Places, Places->getType()->getWithNewBitWidth(16));
+      InstanceMasks.push_back(B.CreateICmpSLT(Places, B.splat(Left, I.Lanes)));
+    }
+  }
   for (const Instance &I :
-       ArrayRef(Body.Instances).take_front(Masked ? Body.Instances.size() : 0)) {
+       ArrayRef(Body.Instances).take_front(Points == Cover::Partial ? Body.Instances.size() : 0)) {
     Value *Mask = B.splat(B.getTrue(), I.Lanes);
     for (const Poly &Bound : Parts.front().Edges) {
       Poly AtFirstLane = Bound;
@@ -78,10 +88,10 @@ Values TileEmitter::countersOf(unsigned Index, Value *StreamValue) {
 }
 
 Value *TileEmitter::edgeMask(const TileOp &Op) {
-  if (!Masked)
+  if (!isMasked())
     return nullptr;
   if (const Copy *Buffer = Op.Memory ? Tile->Families[Op.Family].Where.Buffer : nullptr;
-      Buffer && Buffer->Panel) {
+      Buffer && Buffer->Panel && Covered == Cover::Partial) {
     // A panel's strips are whole, even where the array ends.
     const Family &F = Tile->Families[Op.Family];
     auto IsWithinStrip = [&](unsigned Depth) {
@@ -109,9 +119,14 @@ Value *TileEmitter::bothMasks(Value *Edge, const TileOp &Op) {
   return Edge && Guard ? B.CreateLogicalAnd(Edge, Guard) : Edge ? Edge : Guard;
 }
 
-Value *TileEmitter::addressOf(const TileOp &Op, const Point &Offset, Value *Exists,
-                              bool MayNotExist) {
+Value *TileEmitter::addressOf(const TileOp &Op, Point Offset, Value *Exists, bool MayNotExist) {
   const Family &F = Tile->Families[Op.Family];
+  // A constant comes last, so that the cells of one row share a pointer.
+  Value *Displacement = B.index(0);
+  for (unsigned D = 0; D < F.Where.Target->rank() && Preheader && !Exists; ++D)
+    if (Point Unit = Linear::counter(D).Coef; F.Where.distance(N, Unit))
+      if (Value *Bytes = Cells.bytesAlong(F.Where, Unit); isa_and_nonnull<Constant>(Bytes))
+        Displacement = B.add(Displacement, B.scale(Bytes, B.index(std::exchange(Offset[D], 0))));
   auto AddressAt = [&](Value *StreamValue) {
     Values Counters = countersOf(F.Piece, StreamValue), Subscripts, Offsets;
     const Instance &User = Tile->Instances[Op.Users.front()];
@@ -134,9 +149,16 @@ Value *TileEmitter::addressOf(const TileOp &Op, const Point &Offset, Value *Exis
     return AddressAt(First);
   Value *Step = beforeLoop([&] { return Cells.bytesAlong(F.Where, F.StreamStep); });
   if (!Step)
-    return AddressAt(B.add(First, Progress));
+    return B.offset(AddressAt(B.add(First, Progress)), Displacement);
   Value *Start = beforeLoop([&] { return AddressAt(First); });
-  return B.offset(Start, B.scale(Progress, Step));
+  return B.offset(B.offset(Start, B.scale(Progress, Step)), Displacement);
+}
+
+/// A missing row cannot be looked up in a table. And a vector that lies wholly past its array may
+/// lie in a page that is not mapped, where even an empty mask costs hundreds of cycles.
+Value *TileEmitter::rowExists(const TileOp &Op, Value *Edge) {
+  bool Matters = Covered == Cover::Partial || Tile->Families[Op.Family].Where.Target->hasTables();
+  return Matters ? beforeLoop([&] { return anyLane(B, Edge); }) : nullptr;
 }
 
 /// 1 or -1 if the lanes of \p Op are neighbours in memory; otherwise 0.
@@ -150,7 +172,34 @@ static Value *inOrder(Builder &B, Value *V, int64_t Direction) {
   return Direction < 0 ? B.CreateVectorReverse(V) : V;
 }
 
+/// Loads the lanes of \p Op, or stores \p Stored, in whole vectors with the cells between masked.
+Value *TileEmitter::emitSpaced(const TileOp &Op, int64_t Spacing, Value *Stored) {
+  const Family &F = Tile->Families[Op.Family];
+  Align Alignment = Cells.alignmentOf(F.Where, *Op.Memory);
+  Value *Mask = bothMasks(edgeMask(Op), Op), *Address = addressOf(Op, Op.Offset);
+  Mask = Mask ? Mask : B.splat(B.getTrue(), Op.Lanes);
+  Values Loaded;
+  for (int64_t Part = 0; Part < Spacing; ++Part) {
+    SmallVector<int> Picks;
+    for (int64_t Cell : seq(Part * Op.Lanes, (Part + 1) * Op.Lanes))
+      Picks.push_back(int(Cell % Spacing ? Op.Lanes : Cell / Spacing));
+    Value *Own = B.CreateShuffleVector(Mask, Constant::getNullValue(Mask->getType()), Picks);
+    Value *At = B.offset(Address, B.index(Part * Op.Lanes * N.bytesOf(Op.Type)));
+    Instruction *Access =
+        Stored ? B.CreateMaskedStore(B.CreateShuffleVector(Stored, Picks), At, Alignment, Own)
+               : B.CreateMaskedLoad(typeOf(Op), At, Alignment, Own,
+                                    Constant::getNullValue(typeOf(Op)));
+    Cells.annotate(Access, F.Where, Op.Memory);
+    Loaded.push_back(Access);
+  }
+  return Stored ? nullptr
+                : B.CreateShuffleVector(concatenateVectors(B, Loaded),
+                                        createStrideMask(0, Spacing, Op.Lanes));
+}
+
 Value *TileEmitter::emitLoad(const TileOp &Op) {
+  if (int64_t Spacing = Tile->spacingOf(N, Op, Loops.Core))
+    return emitSpaced(Op, Spacing, nullptr);
   const Family &F = Tile->Families[Op.Family];
   Align Alignment = Cells.alignmentOf(F.Where, *Op.Memory);
   Value *Edge = edgeMask(Op);
@@ -161,10 +210,8 @@ Value *TileEmitter::emitLoad(const TileOp &Op) {
   };
   bool NeedsMask = Edge || Op.Guard != NoOp;
   if (Direction && (!NeedsMask || Loops.Core.masksLoadsOf(N.bytesOf(Op.Type)))) {
-    Value *HasRow =
-        F.Where.Target->hasTables() ? beforeLoop([&] { return anyLane(B, Edge); }) : nullptr;
-    Value *Address =
-        addressOf(Op, moved(Op.Offset, F.LaneStep, Direction < 0 ? Op.Lanes - 1 : 0), HasRow);
+    Value *Address = addressOf(Op, moved(Op.Offset, F.LaneStep, Direction < 0 ? Op.Lanes - 1 : 0),
+                               rowExists(Op, Edge));
     if (!NeedsMask)
       return inOrder(B, Annotated(B.CreateAlignedLoad(typeOf(Op), Address, Alignment)), Direction);
     Value *Mask = inOrder(B, bothMasks(Edge, Op), Direction);
@@ -230,14 +277,15 @@ void TileEmitter::emitStore(const TileOp &Op) {
   const Family &F = Tile->Families[Op.Family];
   if (F.IsFolded)
     return emitFold(Op);
+  if (int64_t Spacing = Tile->spacingOf(N, Op, Loops.Core)) {
+    emitSpaced(Op, Spacing, Results[Op.Inputs[0]]);
+    return;
+  }
   Align Alignment = Cells.alignmentOf(F.Where, *Op.Memory);
   Value *Stored = Results[Op.Inputs[0]], *Edge = edgeMask(Op), *Mask = bothMasks(Edge, Op);
-  auto HasRow = [&](Value *Lanes) {
-    return F.Where.Target->hasTables() ? beforeLoop([&] { return anyLane(B, Lanes); }) : nullptr;
-  };
   if (int64_t Direction = directionOf(N, F, Op)) {
-    Value *Address =
-        addressOf(Op, moved(Op.Offset, F.LaneStep, Direction < 0 ? Op.Lanes - 1 : 0), HasRow(Edge));
+    Value *Address = addressOf(Op, moved(Op.Offset, F.LaneStep, Direction < 0 ? Op.Lanes - 1 : 0),
+                               rowExists(Op, Edge));
     Stored = inOrder(B, Stored, Direction);
     auto Whole = [&] {
       Cells.annotate(B.CreateAlignedStore(Stored, Address, Alignment), F.Where, Op.Memory);
@@ -255,10 +303,11 @@ void TileEmitter::emitStore(const TileOp &Op) {
     return B.ifThen(Mask ? B.CreateAndReduce(Mask) : nullptr, Whole, Some);
   }
   for (unsigned Lane = 0; Lane < Op.Lanes; ++Lane) {
-    Value *Address = Op.Memory->Address
-                         ? laneOf(B, Results[Op.Inputs[1]], Lane)
-                         : addressOf(Op, moved(Op.Offset, F.LaneStep, Lane),
-                                     HasRow(beforeLoop([&] { return laneOf(B, Edge, Lane); })));
+    Value *Address =
+        Op.Memory->Address
+            ? laneOf(B, Results[Op.Inputs[1]], Lane)
+            : addressOf(Op, moved(Op.Offset, F.LaneStep, Lane),
+                        rowExists(Op, beforeLoop([&] { return laneOf(B, Edge, Lane); })));
     B.ifThen(laneOf(B, Mask, Lane), [&] {
       Cells.annotate(B.CreateAlignedStore(laneOf(B, Stored, Lane), Address, Alignment), F.Where,
                      Op.Memory);

@@ -11,7 +11,7 @@ constexpr int64_t MaxOpsPerRegister = 20;
 constexpr double MaxSpillBytes = 1536;
 /// Starting the stream again, with the accumulators still in registers.
 constexpr double RoundCycles = 4;
-constexpr double PrefetchedStreams = 8;
+constexpr double PrefetchedStreams = 8, RaggedLanesFactor = 1.25;
 /// An out-of-order core overlaps this much of one run of a recurrence with the next.
 constexpr double OverlappedSteps = 12;
 
@@ -31,9 +31,21 @@ static double scalarCycles(Pieces Text, const Machine &Core) {
   return Cycles;
 }
 
+/// Whether the lanes may each have a stream of another length, whose ends then run as scalars.
+static bool hasRaggedLanes(const Piece &P) {
+  auto IsTied = [&](const Level &L) {
+    return any_of(seq(P.Source->depth()), [&](unsigned D) {
+      return L.Value.Row.Coef[D] != 0 && !P.Source->IsRectangular[D];
+    });
+  };
+  const Level &Last = P.Levels.back();
+  return P.Cuts.empty() && Last.Kind == Role::Lanes && !followsStream(P, Last) && IsTied(Last) &&
+         IsTied(P.Levels[P.streamDepth()]);
+}
+
 double CostModel::tileCycles(Pieces Text, const Frame &F) const {
   std::optional<RegisterTile> Tile = buildRegisterTile(N, Text);
-  if (!Tile || Tile->countScattered(N) > MaxScattered)
+  if (!Tile || Tile->countScattered(N, Core) > MaxScattered)
     return INFINITY;
   const Piece &P = Text.front();
   TilePrice Price = priceTile(N, *Tile, Core);
@@ -84,13 +96,18 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
                     : (Width - 1) / 2;
   if (Iterations < Width)
     Rest = Iterations;
-  double Edges = Tile->isIdempotent() && Iterations >= Width ? (Rest > 0) * Price.Body
-                                                             : Rest * Points * Scalar;
+  double Edges = Rest * Points * Scalar;
+  if (Tile->isIdempotent())
+    Edges = Iterations >= Width ? (Rest > 0) * Price.Body : Edges;
+  // The masked end of a row shorter than a vector covers the next rows, whose loads then wait.
+  else if (Tile->masksItsTail(N, Core) && Rest > 0)
+    Edges = 1.5 * Price.Body + Price.Entry / 2 +
+            (Iterations < double(P.Levels.back().VectorWidth)) * Points * MaskedForwarding / 2;
   double Rounds =
       Window(P, F, Assumed, Tile->StreamDepth - Tile->countRounds(P)).instances() / Run.instances();
   double PerRun = (Rounds > 1 ? RoundCycles : 0) + Price.Entry / Rounds +
                   (Iterations - Rest) / Width * Price.Body + Edges + 2 * Skew * Points * Scalar;
-  double PerPoint = PerRun / (Iterations * Points);
+  double PerPoint = PerRun / (Iterations * Points) * (hasRaggedLanes(P) ? RaggedLanesFactor : 1);
   // Without the jam, only lanes along the stream are left. Short scalar rows still overlap.
   double Unjammed = std::max(Scalar, Price.Recurrence / Width);
   if (P.Levels.back().Kind != Role::Lanes)
@@ -98,6 +115,8 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
         std::max(1.5 * PerPoint, Price.Recurrence / Width * (1 - OverlappedSteps / Iterations));
   else if (followsStream(P, P.Levels.back()))
     Unjammed = 1.5 * PerPoint;
+  else if (canRunRowByRow(Text))
+    Unjammed = std::min(Unjammed, 4 * PerPoint);
   bool HasMasks = usesMasks(Text) && Tile->countLaneLoads(N, Core) == 0;
   if (usesMasks(Text) && !HasMasks)
     Unjammed = std::max(2 * PerPoint, Scalar / 2);
@@ -183,12 +202,18 @@ double CostModel::plainCycles(Pieces Text, const Frame &F) const {
     return Run.repeats() * (Entry + Scalar);
   double Lanes = double(Core.lanesOf(widestBytes(N, Text))),
          Rest = Run.instances() < Lanes ? Run.instances() : Lanes / 2;
-  double Masking = 0;
-  for (const TileOp &Op : Tile->Ops)
+  double Extra = 0;
+  for (const TileOp &Op : Tile->Ops) {
     if (Op.IsLive && Op.Kind == TileOp::Store && Op.Guard != NoOp)
-      Masking += maskedStoreInstructions(Core, Lanes) / InstructionsPerCycle;
+      Extra += maskedStoreInstructions(Core, Lanes) / InstructionsPerCycle;
+    // Cells with gaps between them take a load and a shuffle for each vector that they span.
+    if (Op.IsLive && !Op.IsInvariant && Op.Memory && Op.Memory->isAffine())
+      if (const Family &Cells = Tile->Families[Op.Family];
+          auto Step = Cells.Where.distance(N, Cells.StreamStep))
+        Extra += std::max(0.0, double(std::abs(*Step) - 1));
+  }
   // It may test for overlap first, and leaves a remainder.
-  double Vector = (Run.instances() - Rest) / Lanes * (Price.Throughput * 1.25 + Masking);
+  double Vector = (Run.instances() - Rest) / Lanes * (Price.Throughput * 1.25 + Extra);
   return Run.repeats() * (Entry + 2 + Vector + Rest * Price.Throughput);
 }
 

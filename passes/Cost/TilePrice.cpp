@@ -9,8 +9,6 @@ namespace weft {
 /// Instructions that can wait for their operands at once.
 constexpr double SchedulerEntries = 96;
 constexpr double ShuffleLatency = 3;
-/// A load of what a masked store wrote waits until that has reached the cache.
-constexpr double MaskedForwarding = 40;
 
 /// Whether \p Id is computed from cells of that \p Family.
 static bool readsFamily(const RegisterTile &Tile, OpId Id, unsigned Family, unsigned Nesting = 0) {
@@ -50,6 +48,10 @@ static Work memoryWork(const Nest &N, const RegisterTile &Tile, const TileOp &Op
     bool IsJammedScalar =
         Tile.Instances.size() > Tile.Frames.size() && Tile.Instances.front().Lanes == 1;
     W.Instructions += Op.Guard == NoOp ? 0 : IsJammedScalar ? 10 : 3;
+  } else if (auto Spacing = double(Tile.spacingOf(N, Op, Core)); Spacing > 0) {
+    Accesses *= Spacing;
+    W.Shuffles = Spacing;
+    W.Instructions = (Op.Guard != NoOp ? 5 : 2) * Spacing;
   } else if (Op.Lanes > 1 && (std::abs(Step) != 1 ||
                               (Op.Guard != NoOp && !Core.masksLoadsOf(N.bytesOf(Op.Type))))) {
     Accesses = Lanes;

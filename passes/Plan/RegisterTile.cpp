@@ -42,6 +42,7 @@ private:
   OpId loadFromMemory(TileOp Load);
   std::optional<Lane> findInRegister(const Cell &C, const Access &A);
   bool arePointsApart();
+  bool areStepsApart();
   void store();
   void finishStores();
   void markLive();
@@ -380,6 +381,21 @@ bool TileBuilder::arePointsApart() {
   return true;
 }
 
+/// Whether each step of the stream has a column of its own in every written family.
+bool TileBuilder::areStepsApart() {
+  std::map<unsigned, int64_t> Columns;
+  for (const Instance &I : Tile.Instances)
+    for (const Access *A : Text[I.Piece].Source->accesses()) {
+      auto [Id, Offset] = cellOf(*A, I);
+      const Family &F = Tile.Families[Id];
+      int64_t Column = Linear{F.StreamStep}.along(moved(Offset, F.StreamStep, -I.StreamAt));
+      if (F.IsCached && F.IsWritten &&
+          (F.StreamStep == Point{} || Columns.try_emplace(Id, Column).first->second != Column))
+        return false;
+    }
+  return true;
+}
+
 bool TileBuilder::run() {
   const Piece &First = Text.front();
   size_t Points = Text.size();
@@ -391,6 +407,8 @@ bool TileBuilder::run() {
   addInstances(Tile.StreamDepth + 1, {});
   if (ForMasks && !arePointsApart())
     return false;
+  Tile.AreStepsApart = First.Levels.back().Kind == Role::Lanes &&
+                       followsStream(First, First.Levels.back()) && areStepsApart();
   CarriedOf.assign(Tile.Instances.size(), NoOp);
   for (auto [Index, I] : enumerate(Tile.Instances)) {
     auto [Id, Offset] = cellOf(*Text[I.Piece].Source->Write, I);

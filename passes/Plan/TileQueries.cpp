@@ -52,12 +52,33 @@ unsigned RegisterTile::countRounds(const Piece &P) const {
   return StreamDepth - Depth;
 }
 
-size_t RegisterTile::countScattered(const Nest &N) const {
+bool RegisterTile::masksItsTail(const Nest &N, const Machine &Core) const {
+  return Core.HasCheapMaskedStores && AreStepsApart && countScattered(N, Core) == 0 &&
+         none_of(Ops, [](const TileOp &Op) {
+           return Op.IsLive && ((Op.Kind == TileOp::Store && Op.IsInvariant) ||
+                                is_contained({TileOp::Shuffle, TileOp::Carried, TileOp::LoadBlock,
+                                              TileOp::StoreBlock},
+                                             Op.Kind));
+         });
+}
+
+int64_t RegisterTile::spacingOf(const Nest &N, const TileOp &Op, const Machine &Core) const {
+  const Family &F = Families[Op.Family];
+  if (Op.Lanes < 4 || !Op.Memory->isAffine() || F.Where.Buffer || F.Where.Target->hasTables() ||
+      !(Op.Kind == TileOp::Store ? Core.HasCheapMaskedStores
+                                 : Core.masksLoadsOf(N.bytesOf(Op.Type))))
+    return 0;
+  int64_t Step = F.Where.distance(N, F.LaneStep).value_or(0);
+  return Step >= 2 && Step <= std::min<int64_t>(4, Op.Lanes / 2) ? Step : 0;
+}
+
+size_t RegisterTile::countScattered(const Nest &N, const Machine &Core) const {
   size_t Count = 0;
   for (const TileOp &Op : Ops)
     if (Op.IsLive && !Op.IsInvariant && (Op.Kind == TileOp::Load || Op.Kind == TileOp::Store)) {
       const Family &F = Families[Op.Family];
-      if (!Op.Memory->isAffine() || std::abs(F.Where.distance(N, F.LaneStep).value_or(2)) > 1)
+      if (!Op.Memory->isAffine() ||
+          (std::abs(F.Where.distance(N, F.LaneStep).value_or(2)) > 1 && !spacingOf(N, Op, Core)))
         Count += Op.Lanes;
     }
   return Count;
@@ -106,6 +127,23 @@ bool usesMasks(Pieces Text) {
   const Piece &P = Text.front();
   return P.Facts.IsIndependent && P.Levels.back().Kind == Role::Lanes &&
          !followsStream(P, P.Levels.back());
+}
+
+bool canRunRowByRow(Pieces Text) {
+  const Piece &P = Text.front();
+  return P.Facts.AreLanesIndependent && P.Levels.back().Kind == Role::Lanes &&
+         P.depth() > P.streamDepth() + 2 && P.Levels[P.streamDepth()].Width == 1;
+}
+
+std::vector<Piece> rowByRow(Pieces Text) {
+  std::vector<Piece> Result(Text.begin(), Text.end());
+  for (Piece &P : Result) {
+    auto Stream = P.Levels.begin() + P.streamDepth();
+    for (Level &L : make_range(Stream, std::rotate(Stream, Stream + 1, P.Levels.end() - 1)))
+      L = {L.Loop, L.Tiling, L.Value};
+    P.Facts.IsIndependent = true;
+  }
+  return Result;
 }
 
 std::vector<Piece> unjammed(Pieces Text) {

@@ -291,9 +291,11 @@ Choice TileSearch::build(const Assignment &A, const Shape &S, Blocks B) const {
     if (B == Blocks::WholeCopied && P.Steps.size() == Before)
       return {};
   }
-  for (Piece &X : P.Text)
-    X.Facts.IsIndependent = none_of(ArrayRef{A.Lanes, A.Jammed},
-                                    [&](unsigned D) { return isAcross(D, A) && Facts[D].Carries; });
+  auto IsFree = [&](unsigned D) { return !isAcross(D, A) || !Facts[D].Carries; };
+  for (Piece &X : P.Text) {
+    X.Facts.AreLanesIndependent = IsFree(A.Lanes);
+    X.Facts.IsIndependent = IsFree(A.Lanes) && IsFree(A.Jammed);
+  }
   return Owner.priced(std::move(P), Depth);
 }
 

@@ -169,14 +169,24 @@ Choice Search::tryDistributing(const Plan &P, unsigned Depth) {
 }
 
 /// Whether \p Text is what a split leaves of aligned loops: statements a few iterations apart.
-static bool isAlignedInterior(Pieces Text) {
+static bool isAlignedInterior(const Nest &N, Pieces Text) {
   const Piece &First = Text.front();
-  return isPerfect(Text) && all_of(Text, [&](const Piece &P) {
-           return !P.Cuts.empty() && P.Cuts.back().Side > 0 && P.Source->depth() == P.depth() - 1 &&
-                  all_of_zip(P.Levels, First.Levels, [](const Level &A, const Level &B) {
-                    return A.Value.Row.Coef == B.Value.Row.Coef;
-                  });
-         });
+  if (!isPerfect(Text) || !all_of(Text, [&](const Piece &P) {
+        return !P.Cuts.empty() && P.Cuts.back().Side > 0 && P.Source->depth() == P.depth() - 1 &&
+               all_of_zip(P.Levels, First.Levels, [](const Level &A, const Level &B) {
+                 return A.Value.Row.Coef == B.Value.Row.Coef;
+               });
+      }))
+    return false;
+  // A tile runs whole only where all its statements do, which two triangles never do.
+  auto PointsOf = [&](const Piece &P) {
+    auto Rows = map_to_vector(P.Levels, [](const Level &L) { return L.Value.poly(); });
+    return P.Domain.apply(toMap(N.isl(), P.Source->depth(), Rows));
+  };
+  isl::set Common = PointsOf(First);
+  for (const Piece &P : drop_begin(Text))
+    Common = Common.intersect(PointsOf(P));
+  return !isEmpty(Common);
 }
 
 /// Tries the cheap kinds of candidate first, and stops once one has left little to gain.
@@ -190,7 +200,7 @@ Choice Search::improveLoop(const Plan &P, unsigned Depth) {
   std::vector<Link> Links = linksWithin(P.Text, Depth, Context.Deps);
   bool IsOneCycle = findCycles(P.Text.size(), Links).size() == 1;
 
-  if ((isOneBody(P.Text) || isAlignedInterior(P.Text)) &&
+  if ((isOneBody(P.Text) || isAlignedInterior(Context.N, P.Text)) &&
       P.Text.front().depth() - Depth <= MaxDepth) {
     Best.keepBetter(tryRegisterTiles(P, Depth, findBandFacts(P.Text, Depth, Links)));
     Best.keepBetter(tryGathering(P, Depth));

@@ -10,6 +10,8 @@ namespace weft {
 
 constexpr double LoadsPerCycle = 2, ShufflesPerCycle = 1.5, InstructionsPerCycle = 4.5;
 constexpr double LoadLatency = 5;
+/// A load of what a masked store wrote waits until that has reached the cache.
+constexpr double MaskedForwarding = 40;
 
 struct Work {
   double Arithmetic = 0, Loads = 0, Stores = 0, Shuffles = 0, Instructions = 0, Latency = 0;

@@ -92,6 +92,8 @@ struct Copy {
 struct TileFacts {
   /// No dependence joins two points across the stream, so a partial tile can run under masks.
   bool IsIndependent = true;
+  /// None joins two lanes, although some may join two jammed rows.
+  bool AreLanesIndependent = true;
   /// Arrays whose accesses may meet at unknown distances; they go to memory every time.
   std::vector<const Array *> Uncached;
 };

@@ -90,13 +90,20 @@ struct RegisterTile {
   std::vector<TileOp> Ops;
   /// A condition that is the same throughout the tile; nothing runs unless it holds.
   const Expr *Premise = nullptr;
+  /// The lanes follow the stream, and no cell in a register is shared by two of its steps.
+  bool AreStepsApart = false;
 
   /// Whether running some iterations a second time changes nothing.
   bool isIdempotent() const;
   /// How many of the loops just outside the stream of \p P leave the accumulators where they are.
   unsigned countRounds(const Piece &P) const;
-  /// The accesses that one pass makes lane by lane, since their cells are not neighbours.
-  size_t countScattered(const Nest &N) const;
+  /// Whether a last, short window runs as this body under masks.
+  bool masksItsTail(const Nest &N, const Machine &Core) const;
+  /// The cells from one lane of \p Op to the next, if it moves whole vectors with gaps; otherwise
+  /// 0.
+  int64_t spacingOf(const Nest &N, const TileOp &Op, const Machine &Core) const;
+  /// The accesses that one pass makes lane by lane, since their cells are far apart.
+  size_t countScattered(const Nest &N, const Machine &Core) const;
   /// The cells that it would load one by one under masks, where \p Core has no such load.
   size_t countLaneLoads(const Nest &N, const Machine &Core) const;
   /// The rows of the user's arrays that the stream walks along, each lane's among them.
@@ -119,8 +126,11 @@ std::optional<RegisterTile> buildRegisterTile(const Nest &N, Pieces Text, bool F
 inline bool followsStream(const Piece &P, const Level &L) {
   return L.Value == P.Levels[P.streamDepth()].Value;
 }
-/// Whether partial tiles run under masks; otherwise they run as `unjammed` says.
+/// Whether partial tiles run under masks; otherwise they run row by row, or else unjammed.
 bool usesMasks(Pieces Text);
+bool canRunRowByRow(Pieces Text);
+/// \p Text with its jammed loops moved back outside the stream, and its lanes left inside.
+std::vector<Piece> rowByRow(Pieces Text);
 /// \p Text with the loops across the stream moved back outside it.
 std::vector<Piece> unjammed(Pieces Text);
 
