@@ -104,7 +104,7 @@ Value *countUsefulThreads(Builder &B, const Plan &P) {
     Work = B.add(Work, B.CreateSelect(B.CreateICmpSGT(Width, B.index(1)), Own, B.index(0)));
     Value *PerRun = B.index(int64_t(WorkPerOverhead * BarrierCycles * Ticks));
     // Work leaves out the misses that hide some of this cost, so it needs no margin.
-    if (auto PerRow = int64_t(RowCutCycles * Ticks * Main.Share * fillOfBox(*Main.Source));
+    if (auto PerRow = int64_t(RowCutCycles * Ticks * Main.Share * Main.Source->fillOfBox());
         !IsWavefront)
       PerRun = B.add(PerRun, Box::times(B, countCutRows(B, Sizes, Loop), B.index(PerRow)));
     Overhead = B.add(Overhead, Box::times(B, Runs, PerRun));

@@ -154,10 +154,11 @@ Value *TileEmitter::addressOf(const TileOp &Op, Point Offset, Value *Exists, boo
   return B.offset(B.offset(Start, B.scale(Progress, Step)), Displacement);
 }
 
-/// A missing row cannot be looked up in a table. And a vector that lies wholly past its array may
+/// A missing row cannot be looked up in a table. And an accumulator wholly past its array may
 /// lie in a page that is not mapped, where even an empty mask costs hundreds of cycles.
 Value *TileEmitter::rowExists(const TileOp &Op, Value *Edge) {
-  bool Matters = Covered == Cover::Partial || Tile->Families[Op.Family].Where.Target->hasTables();
+  bool Matters = (Covered == Cover::Partial && !Preheader) ||
+                 Tile->Families[Op.Family].Where.Target->hasTables();
   return Matters ? beforeLoop([&] { return anyLane(B, Edge); }) : nullptr;
 }
 

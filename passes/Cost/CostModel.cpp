@@ -31,16 +31,13 @@ static double scalarCycles(Pieces Text, const Machine &Core) {
   return Cycles;
 }
 
-/// Whether the lanes may each have a stream of another length, whose ends then run as scalars.
+/// Whether each lane has a stream of another length, whose ends then run as scalars.
 static bool hasRaggedLanes(const Piece &P) {
-  auto IsTied = [&](const Level &L) {
-    return any_of(seq(P.Source->depth()), [&](unsigned D) {
-      return L.Value.Row.Coef[D] != 0 && !P.Source->IsRectangular[D];
-    });
-  };
-  const Level &Last = P.Levels.back();
-  return P.Cuts.empty() && Last.Kind == Role::Lanes && !followsStream(P, Last) && IsTied(Last) &&
-         IsTied(P.Levels[P.streamDepth()]);
+  const Level &Lanes = P.Levels.back(), &Stream = P.Levels[P.streamDepth()];
+  return P.Cuts.empty() && Lanes.Kind == Role::Lanes && !followsStream(P, Lanes) &&
+         any_of(P.Source->Slants, [&](const Point &Row) {
+           return Lanes.Value.Row.along(Row) != 0 && Stream.Value.Row.along(Row) != 0;
+         });
 }
 
 double CostModel::tileCycles(Pieces Text, const Frame &F) const {

@@ -76,12 +76,15 @@ static void finish(Nest &N, Statement &S) {
   S.Domain = S.Domain.coalesce();
   for (unsigned D = 0; D < S.depth(); ++D)
     S.Extents[D] = constantSpan(valuesOf(S.Domain, Poly::symbol(D))).value_or(0);
+  S.Slants.clear();
+  for (const Constraints &Part : convexParts(S.Domain))
+    for (const Poly &Bound : Part)
+      if (Point Row = linearPart(Bound).Coef; MaxDepth - count(Row, 0) > 1)
+        S.Slants.insert(std::max(Row, moved({}, Row, -1)));
   if (!isConvex(S.Domain))
     return;
-  for (const Constraints &Part : convexParts(S.Domain))
-    for (unsigned D = 0; D < S.depth(); ++D)
-      S.IsRectangular[D] =
-          all_of(Part, [&](const Poly &Bound) { return linearPart(Bound).keepsApart(D); });
+  for (unsigned D = 0; D < S.depth(); ++D)
+    S.IsRectangular[D] = all_of(S.Slants, [&](const Point &Row) { return Row[D] == 0; });
 }
 
 void placeAccumulators(Nest &N) {

@@ -71,21 +71,11 @@ int64_t leastRowHeight(Pieces Text, unsigned Depth) {
   return std::max(rowGrain(Text, Depth), Text.front().Levels[Depth].Size / MostRowsInTile);
 }
 
-/// The bounds of \p S that tie one counter to another.
-static std::set<Point> slantedBounds(const Statement &S) {
-  std::set<Point> Found;
-  for (const Constraints &Part : convexParts(S.Domain))
-    for (const Poly &Bound : Part)
-      if (Point Row = linearPart(Bound).Coef; MaxDepth - count(Row, 0) > 1)
-        Found.insert(std::max(Row, moved({}, Row, -1)));
-  return Found;
-}
-
 bool isUneven(Pieces Text) {
   const Piece &P = deepestOf(Text);
   unsigned Depth = axesOf(Text).front().Depths[&P - Text.data()];
   ArrayRef<Level> Outer = ArrayRef(P.Levels).take_front(P.threadDepth());
-  return any_of(slantedBounds(*P.Source), [&](const Point &Row) {
+  return any_of(P.Source->Slants, [&](const Point &Row) {
     auto Moves = [&](unsigned D) {
       return Row[D] != 0 && !isDetermined(Linear::counter(D), Outer);
     };
@@ -93,11 +83,6 @@ bool isUneven(Pieces Text) {
              return Moves(D) && P.Levels[Depth].Value.Row.Coef[D] != 0;
            });
   });
-}
-
-double fillOfBox(const Statement &S) {
-  size_t Slants = slantedBounds(S).size();
-  return Slants == 0 ? 1 : Slants == 1 ? 1 / 2.0 : 1 / 6.0;
 }
 
 bool isOrdered(Pieces Text, const Array &A) {

@@ -131,8 +131,9 @@ bool usesMasks(Pieces Text) {
 
 bool canRunRowByRow(Pieces Text) {
   const Piece &P = Text.front();
-  return P.Facts.AreLanesIndependent && P.Levels.back().Kind == Role::Lanes &&
-         P.depth() > P.streamDepth() + 2 && P.Levels[P.streamDepth()].Width == 1;
+  return P.Facts.AreLanesIndependent && P.Facts.Uncached.empty() &&
+         P.Levels.back().Kind == Role::Lanes && P.depth() > P.streamDepth() + 2 &&
+         P.Levels[P.streamDepth()].Width == 1;
 }
 
 std::vector<Piece> rowByRow(Pieces Text) {

@@ -213,7 +213,7 @@ void estimateWork(Plan &P, const StepContext &Context) {
   CostModel Costs = ThreadSearch(Context).costs();
   for (Pieces Loop : sharedLoops(P.Text)) {
     const Statement &S = *deepestOf(Loop).Source;
-    double Cycles = Costs.priceLoop(Loop).Core * fillOfBox(S) / pointsOf(S, Costs.sizes());
+    double Cycles = Costs.priceLoop(Loop).Core * S.fillOfBox() / pointsOf(S, Costs.sizes());
     for (Piece &X : MutableArrayRef(P.Text).slice(Loop.data() - P.Text.data(), Loop.size()))
       X.PointCycles = std::isfinite(Cycles) ? std::min(Cycles, 1e6) : 1;
   }

@@ -60,7 +60,8 @@ static int64_t iterationsAt(const Threshold &T, const Sizes &Assumed) {
   double Iterations = 1;
   for (unsigned D = 0; D < S.depth(); ++D)
     Iterations *= T.IsTime[D] ? 1 : extentOf(S, D, Assumed);
-  return int64_t(std::min(0.7 * Iterations, 1e15));
+  // The guard counts the box, and the rows of a triangle are shorter than its side.
+  return int64_t(std::min(0.7 * Iterations / S.fillOfBox(), 1e15));
 }
 
 /// For each loop of a statement, its number and those of the other loops with the same bounds.

@@ -164,9 +164,13 @@ struct Statement {
   Point Extents{};
   /// Whether no bound ties each counter to another.
   std::array<bool, MaxDepth> IsRectangular{};
+  /// The counters' coefficients in each bound that does.
+  std::set<Point> Slants = {};
 
   unsigned depth() const { return Loops.size(); }
   std::vector<const Access *> accesses() const;
+  /// Roughly how much of the box around it the domain fills.
+  double fillOfBox() const { return Slants.empty() ? 1 : Slants.size() == 1 ? 1 / 2.0 : 1 / 6.0; }
   /// Whether it reads or writes \p A.
   bool touches(const Array &A) const;
   /// Whether a test on data skips its whole innermost loop, as in `if (mask[i]) for (...)`.

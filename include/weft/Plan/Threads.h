@@ -47,8 +47,6 @@ int64_t leastRowHeight(Pieces Text, unsigned Depth);
 
 /// Whether the first axis of the shared loop \p Text has more work at one end, as in a triangle.
 bool isUneven(Pieces Text);
-/// Roughly how much of the box around it the domain of \p S fills.
-double fillOfBox(const Statement &S);
 
 /// Whether the order of the folds into \p A decides which of two equal values, the zeros, is kept.
 bool isOrdered(Pieces Text, const Array &A);
