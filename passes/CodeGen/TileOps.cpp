@@ -154,11 +154,13 @@ Value *TileEmitter::addressOf(const TileOp &Op, Point Offset, Value *Exists, boo
   return B.offset(B.offset(Start, B.scale(Progress, Step)), Displacement);
 }
 
-/// A missing row cannot be looked up in a table. And an accumulator wholly past its array may
-/// lie in a page that is not mapped, where even an empty mask costs hundreds of cycles.
+/// A missing row cannot be looked up in a table. And a vector wholly past its array may lie in a
+/// page that is not mapped, where even an empty mask costs hundreds of cycles. Only cells that the
+/// stream stores keep their places, since loads would wait for an empty store to the same one.
 Value *TileEmitter::rowExists(const TileOp &Op, Value *Edge) {
-  bool Matters = (Covered == Cover::Partial && !Preheader) ||
-                 Tile->Families[Op.Family].Where.Target->hasTables();
+  const Family &F = Tile->Families[Op.Family];
+  bool Matters =
+      F.Where.Target->hasTables() || (Covered == Cover::Partial && !(Preheader && F.IsWritten));
   return Matters ? beforeLoop([&] { return anyLane(B, Edge); }) : nullptr;
 }
 

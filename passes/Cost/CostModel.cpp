@@ -31,12 +31,12 @@ static double scalarCycles(Pieces Text, const Machine &Core) {
   return Cycles;
 }
 
-/// Whether each lane has a stream of another length, whose ends then run as scalars.
-static bool hasRaggedLanes(const Piece &P) {
-  const Level &Lanes = P.Levels.back(), &Stream = P.Levels[P.streamDepth()];
-  return P.Cuts.empty() && Lanes.Kind == Role::Lanes && !followsStream(P, Lanes) &&
+/// Whether the diagonal of a triangle ties the loops \p A and \p B of \p P to each other.
+static bool formTriangle(const Piece &P, const Level &A, const Level &B) {
+  auto IsClipped = [&](unsigned D) { return B.Value.Row.Coef[D] && P.Source->HasOwnBounds[D]; };
+  return P.Cuts.empty() && A.Value != B.Value && none_of(seq(MaxDepth), IsClipped) &&
          any_of(P.Source->Slants, [&](const Point &Row) {
-           return Lanes.Value.Row.along(Row) != 0 && Stream.Value.Row.along(Row) != 0;
+           return A.Value.Row.along(Row) != 0 && B.Value.Row.along(Row) != 0;
          });
 }
 
@@ -76,6 +76,12 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
     double Extent = Around.span(L.Value.Row), Width = double(L.Width);
     double Left =
         Around.isExact(L.Value.Row) ? std::fmod(Extent, Width) : std::min(Extent, Width / 2);
+    // The rows of a triangle are half as long, and the diagonal cuts a tile in each.
+    if (L.Kind == Role::Lanes && !Around.isBounded(L.Value.Row) &&
+        any_of(P.Levels, [&](const Level &X) { return formTriangle(P, X, L); })) {
+      Extent /= 2;
+      Left = std::min(Extent, Width / 2);
+    }
     double Full = std::max(0.0, Extent - Left);
     FullShare *= Full / Extent;
     Waste *= (Full + (Left > 0) * Width * 1.5) / Extent;
@@ -104,7 +110,14 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
       Window(P, F, Assumed, Tile->StreamDepth - Tile->countRounds(P)).instances() / Run.instances();
   double PerRun = (Rounds > 1 ? RoundCycles : 0) + Price.Entry / Rounds +
                   (Iterations - Rest) / Width * Price.Body + Edges + 2 * Skew * Points * Scalar;
-  double PerPoint = PerRun / (Iterations * Points) * (hasRaggedLanes(P) ? RaggedLanesFactor : 1);
+  double PerPoint = PerRun / (Iterations * Points);
+  // Where each lane has a stream of another length, the ends run as scalars. A short stream is
+  // mostly end; in a long one, only the tiles on the diagonal have one.
+  if (double Edge = double(P.Levels.back().Width) / 2;
+      P.Levels.back().Kind == Role::Lanes &&
+      formTriangle(P, P.Levels.back(), P.Levels[Tile->StreamDepth]))
+    PerPoint = std::max(RaggedLanesFactor * PerPoint,
+                        Iterations < 4 * Edge ? Scalar * std::min(1.0, Edge / Iterations) : 0);
   // Without the jam, only lanes along the stream are left. Short scalar rows still overlap.
   double Unjammed = std::max(Scalar, Price.Recurrence / Width);
   if (P.Levels.back().Kind != Role::Lanes)

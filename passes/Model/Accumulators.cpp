@@ -77,10 +77,18 @@ static void finish(Nest &N, Statement &S) {
   for (unsigned D = 0; D < S.depth(); ++D)
     S.Extents[D] = constantSpan(valuesOf(S.Domain, Poly::symbol(D))).value_or(0);
   S.Slants.clear();
-  for (const Constraints &Part : convexParts(S.Domain))
+  std::set<Point> Rows;
+  for (const Constraints &Part :
+       convexParts(isl::manage(isl_set_remove_redundancies(S.Domain.copy()))))
     for (const Poly &Bound : Part)
-      if (Point Row = linearPart(Bound).Coef; MaxDepth - count(Row, 0) > 1)
-        S.Slants.insert(std::max(Row, moved({}, Row, -1)));
+      Rows.insert(linearPart(Bound).Coef);
+  for (const Point &Row : Rows)
+    if (Linear{Row}.counters() > 1)
+      S.Slants.insert(std::max(Row, moved({}, Row, -1)));
+  for (unsigned D = 0; D < S.depth(); ++D) {
+    Point Up = Linear::counter(D).Coef;
+    S.HasOwnBounds[D] = Rows.contains(Up) && Rows.contains(moved({}, Up, -1));
+  }
   if (!isConvex(S.Domain))
     return;
   for (unsigned D = 0; D < S.depth(); ++D)

@@ -10,21 +10,6 @@ static double gainOf(const StepContext &Context, const Plan &Original, const Pla
   return gainAt(Context, Original, Chosen, typicalSizes(Context.N));
 }
 
-/// Every plan costs compile time and code. The traffic that joining sweeps saves is easy to
-/// foresee. Where data decides which cells are touched, or the plan does only what LLVM's
-/// vectorizer might, a small estimated gain is seldom a real one.
-static double neededGain(const Plan &P) {
-  std::vector<const Access *> Accesses = deepestOf(P.Text).Source->accesses();
-  if (!all_of(Accesses, std::mem_fn(&Access::isAffine)))
-    return 3;
-  if ((P.Steps.size() == 1 && P.Steps.front().Kind == StepKind::Vectorize) ||
-      any_of(Accesses, std::mem_fn(&Access::IsConditional)))
-    return 2;
-  bool JoinsSweeps = any_of(
-      P.Steps, [](const Step &S) { return S.Kind == StepKind::Fuse || S.Kind == StepKind::Align; });
-  return JoinsSweeps ? LeastGain : 1.4;
-}
-
 Decision weighPlan(const StepContext &Context, Plan Forced) {
   Plan Original = Plan::original(Context.N);
   double Gain = gainOf(Context, Original, Forced);

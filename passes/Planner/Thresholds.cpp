@@ -49,9 +49,28 @@ double gainAt(const StepContext &Context, const Plan &Original, const Plan &Chos
   return cyclesAt(Context, Original, Assumed) / cyclesAt(Context, Chosen, Assumed);
 }
 
+/// Every plan costs compile time and code. The traffic that joining sweeps saves is easy to
+/// foresee. Where data decides which cells are touched, or the plan does only what LLVM's
+/// vectorizer might, a small estimated gain is seldom a real one.
+double neededGain(const Plan &P) {
+  const Statement &Main = *deepestOf(P.Text).Source;
+  std::vector<const Access *> Accesses = Main.accesses();
+  if (!all_of(Accesses, std::mem_fn(&Access::isAffine)))
+    return 3;
+  bool IsFold = Main.Reduction &&
+                subscriptStep(*Main.Write, Linear::counter(Main.depth() - 1).Coef) == Point{};
+  if (IsFold || (P.Steps.size() == 1 && P.Steps.front().Kind == StepKind::Vectorize) ||
+      any_of(Accesses, std::mem_fn(&Access::IsConditional)))
+    return 2;
+  bool JoinsSweeps = any_of(
+      P.Steps, [](const Step &S) { return S.Kind == StepKind::Fuse || S.Kind == StepKind::Align; });
+  return JoinsSweeps ? LeastGain : 1.4;
+}
+
 /// The shorter the run, the more the overheads that the model leaves out count.
-static bool pays(double Before, double After) {
-  return Before / After >= LeastGain + 1 / (1 + Before / ShortRunCycles);
+static bool pays(const Plan &P, double Before, double After) {
+  return Before / After >=
+         std::max(LeastGain, 0.85 * neededGain(P)) + 1 / (1 + Before / ShortRunCycles);
 }
 
 /// A bound that problems of about the sizes \p Assumed pass.
@@ -145,7 +164,7 @@ Threshold findThreshold(const StepContext &Context, const Plan &Original, const 
     double Before = cyclesAt(Context, Original, Assumed),
            After = cyclesAt(Context, Chosen, Assumed);
     // The gain dips where the original's data first fits a cache, and may return further down.
-    if (pays(Before, After) || Permille == 1000)
+    if (pays(Chosen, Before, After) || Permille == 1000)
       Result.Iterations = iterationsAt(Result, Assumed);
     else if (Before < After || Before < ShortRunCycles)
       break;

@@ -10,6 +10,8 @@ namespace weft {
 
 /// The cost model is not exact, so a plan must promise this much before it is worth the risk.
 constexpr double LeastGain = 1.2;
+/// The estimated gain, at typical sizes, below which \p P is not worth having.
+double neededGain(const Plan &P);
 
 /// How much faster than \p Original one call of the code for \p Chosen is, guard included.
 double gainAt(const StepContext &Context, const Plan &Original, const Plan &Chosen,

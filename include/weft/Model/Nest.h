@@ -164,7 +164,9 @@ struct Statement {
   Point Extents{};
   /// Whether no bound ties each counter to another.
   std::array<bool, MaxDepth> IsRectangular{};
-  /// The counters' coefficients in each bound that does.
+  /// Whether each counter has bounds of its own on both sides, so that ties only clip corners.
+  std::array<bool, MaxDepth> HasOwnBounds{};
+  /// The counters' coefficients in each bound that ties them.
   std::set<Point> Slants = {};
 
   unsigned depth() const { return Loops.size(); }
