@@ -87,6 +87,10 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
     Waste *= (Full + (Left > 0) * Width * 1.5) / Extent;
   }
   double Iterations = Run.span(P.Levels[Tile->StreamDepth].Value.Row), Width = double(Tile->Window);
+  // A cut at a pivot leaves half of each row, on average.
+  for (const Cut &C : P.Cuts)
+    if (C.Size == 1 && C.Value.Row.Coef == P.Levels[Tile->StreamDepth].Value.Row.Coef)
+      Iterations = std::ceil(Iterations / 2);
   // Each row beyond those that the hardware prefetchers follow well slows them all. Skewed
   // rows are bound by their recurrence, and short ones are in the cache.
   if (double Streams = double(Tile->countStreams(N)); Streams > PrefetchedStreams &&
@@ -193,6 +197,18 @@ bool CostModel::carriesAtUnknownDistance(Pieces Text) const {
   return false;
 }
 
+/// What is left of the time of a vector loop if LLVM adds neighbouring products or differences in
+/// one instruction. It does for 16-bit words, and for bytes once they are widened.
+static double shareAfterPairing(const Nest &N, Pieces Text) {
+  const Statement &S = *Text.front().Source;
+  if (Text.size() > 1 || !S.Reduction || N.bytesOf(S.Write->Type) < 4)
+    return 1;
+  int64_t Widest = 0;
+  for (const Access *A : S.Reads)
+    Widest = std::max(Widest, A->Target == S.Write->Target ? 0 : N.bytesOf(A->Type));
+  return Widest == 2 ? 0.5 : Widest == 1 ? 0.75 : 1;
+}
+
 double CostModel::plainCycles(Pieces Text, const Frame &F) const {
   std::vector<Piece> Streamed(Text.begin(), Text.end());
   for (Piece &P : Streamed)
@@ -224,6 +240,7 @@ double CostModel::plainCycles(Pieces Text, const Frame &F) const {
   }
   // It may test for overlap first, and leaves a remainder.
   double Vector = (Run.instances() - Rest) / Lanes * (Price.Throughput * 1.25 + Extra);
+  Vector *= shareAfterPairing(N, Text);
   return Run.repeats() * (Entry + 2 + Vector + Rest * Price.Throughput);
 }
 

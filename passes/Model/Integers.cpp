@@ -5,6 +5,7 @@
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/ConstantRange.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/PatternMatch.h"
 #include <numeric>
 
 using namespace llvm;
@@ -64,6 +65,17 @@ Integer Integers::parameter(const Expr *Value, int64_t Divisor) {
   return {Poly::symbol(Known != N.Symbols.end() ? Id : addSymbol({Kind, Value, Divisor})), true};
 }
 
+/// The size n, if \p V is an unsigned `x % n`.
+std::optional<Poly> Integers::divisorOf(Value *V) {
+  using namespace PatternMatch;
+  Value *Size = nullptr;
+  if (!match(V, m_ZExtOrSelf(m_URem(m_Value(), m_Value(Size)))))
+    return std::nullopt;
+  Integer X = exact(Size, /*IsSigned=*/true);
+  bool IsSize = X.Needs.empty() && isInvariant(X.Value) && isAffine(X.Value);
+  return IsSize && !X.Value.asConstant() ? std::optional(X.Value) : std::nullopt;
+}
+
 Integer Integers::opaque(Value *V) {
   Symbol S{Symbol::Opaque};
   if (V->getType()->isIntegerTy()) {
@@ -75,6 +87,9 @@ Integer Integers::opaque(Value *V) {
     if (!Range.isEmptySet() && Least > -MaxUsefulRange && Most < MaxUsefulRange) {
       S.Least = toFunction(Least);
       S.Most = toFunction(Most);
+    } else if (std::optional<Poly> Divisor = divisorOf(V)) {
+      S.Least = toFunction(0);
+      S.Most = toFunction(*Divisor - 1);
     }
   }
   SymbolId Id = addSymbol(S);

@@ -132,6 +132,7 @@ public:
   std::map<SymbolId, Poly> UsualValues;
 
 private:
+  std::optional<Poly> divisorOf(llvm::Value *V);
   std::optional<Integer> evaluate(llvm::Value *V);
   std::optional<Integer> evaluateArithmetic(llvm::Operator &Op, unsigned Bits);
   std::optional<Integer> evaluateMask(llvm::Value *V, const llvm::APInt &Mask);

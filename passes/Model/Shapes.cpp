@@ -75,6 +75,9 @@ void ShapeFinder::setSubscripts(Ref &R, ArrayRef<Poly> Subscripts, int64_t Cells
       isl::val Factor(N.isl(), Coefficient);
       Least = Least.add((Coefficient > 0 ? S.Least : S.Most).scale(Factor));
       Most = Most.add((Coefficient > 0 ? S.Most : S.Least).scale(Factor));
+      // A remainder has its range only if the divisor is positive.
+      if (S.Kind == Symbol::Opaque)
+        N.Context = N.Context.intersect(S.Least.le_set(S.Most).params());
       R.IsAffine = false;
       R.IsExact &= S.Kind == Symbol::Derived;
     }

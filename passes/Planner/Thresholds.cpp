@@ -67,10 +67,11 @@ double neededGain(const Plan &P) {
   return JoinsSweeps ? LeastGain : 1.4;
 }
 
+static double gainAtThreshold(const Plan &P) { return std::max(LeastGain, 0.85 * neededGain(P)); }
+
 /// The shorter the run, the more the overheads that the model leaves out count.
 static bool pays(const Plan &P, double Before, double After) {
-  return Before / After >=
-         std::max(LeastGain, 0.85 * neededGain(P)) + 1 / (1 + Before / ShortRunCycles);
+  return Before / After >= gainAtThreshold(P) + 1 / (1 + Before / ShortRunCycles);
 }
 
 /// A bound that problems of about the sizes \p Assumed pass.
@@ -115,7 +116,7 @@ static void findLeastExtents(Threshold &T, const StepContext &Context, const Pla
       for (unsigned Id : Loops[D])
         Assumed[Id] = double(Extent);
       T.Extents[D] = Extent;
-      if (gainAt(Context, Original, Chosen, Assumed) > LeastGain)
+      if (gainAt(Context, Original, Chosen, Assumed) > gainAtThreshold(Chosen))
         break;
     }
 }

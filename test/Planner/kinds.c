@@ -27,6 +27,21 @@ KERNEL(min_plus, "") {
       }
 }
 
+// Each triangle of the trailing update gets a register tile and copies of its own.
+KERNEL(two_triangles, "") {
+  // CHECK: :[[@LINE+1]]:3: remark: {{.*}}(S{{[0-9]}}aa): {{[^;]*}}vectorized{{[^;]*}}copied{{.*}}(S{{[0-9]}}aa): {{[^;]*}}vectorized{{[^;]*}}copied
+  for (long i = 0; i < n; i++) {
+    for (long j = 0; j < i; j++) {
+      for (long k = 0; k < j; k++)
+        a[i][j] -= a[i][k] * a[k][j];
+      a[i][j] /= a[j][j];
+    }
+    for (long j = i; j < n; j++)
+      for (long k = 0; k < i; k++)
+        a[i][j] -= a[i][k] * a[k][j];
+  }
+}
+
 // One sum has one order.
 KERNEL(one_sum, "") {
   // CHECK: :[[@LINE+1]]:3: remark: left alone:

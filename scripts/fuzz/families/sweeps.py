@@ -70,12 +70,16 @@ def transpose(k: Kernel) -> None:
 
 
 def indirect(k: Kernel) -> None:
-    """A product in which one subscript goes through an index array."""
+    """A product in which one subscript goes through an index array, or is a remainder."""
     c, a, b = k.array(N, M), k.array(P, N), k.array(P, M)
     with k.nest(N, M, P, shuffle=0.7) as (i, j, h):
         subscripts = [i, j, h, i, h, j]
         place = k.rng.randrange(len(subscripts))
-        subscripts[place] = k.indices((N, M, P, N, P, M)[place])(subscripts[place])
+        size = (N, M, P, N, P, M)[place]
+        if k.chance(0.3):
+            subscripts[place] = f"((unsigned){subscripts[place]} * (unsigned){h} % (unsigned){size})"
+        else:
+            subscripts[place] = k.indices(size)(subscripts[place])
         k.accumulate(c(*subscripts[:2]), k.math.combine(a(*subscripts[2:4]), b(*subscripts[4:])))
 
 
