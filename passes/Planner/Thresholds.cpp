@@ -49,6 +49,17 @@ double gainAt(const StepContext &Context, const Plan &Original, const Plan &Chos
   return cyclesAt(Context, Original, Assumed) / cyclesAt(Context, Chosen, Assumed);
 }
 
+double coreGain(const StepContext &Context, const Plan &Original, const Plan &Chosen) {
+  CostModel Costs(Context.N, Context.Deps, Context.Core, Context.Opts, typicalSizes(Context.N));
+  auto CoreCycles = [&](const Plan &P) {
+    double Sum = 0;
+    for (Price Loop : Costs.priceLoops(P.Text, 0))
+      Sum += Loop.Core;
+    return Sum;
+  };
+  return CoreCycles(Original) / CoreCycles(Chosen);
+}
+
 /// Every plan costs compile time and code. The traffic that joining sweeps saves is easy to
 /// foresee. Where data decides which cells are touched, or the plan does only what LLVM's
 /// vectorizer might, a small estimated gain is seldom a real one.
@@ -238,15 +249,8 @@ void addSmallVersion(Decision &Result, const StepContext &Context, const Plan &O
       any_of(N.Arrays, std::mem_fn(&Array::hasTables)))
     return;
   // Small data is in the cache already, so only a gain in the core carries over.
-  CostModel Costs(N, Context.Deps, Context.Core, Context.Opts, Typical);
-  auto CoreCycles = [&](const Plan &P) {
-    double Sum = 0;
-    for (Price Loop : Costs.priceLoops(P.Text, 0))
-      Sum += Loop.Core;
-    return Sum;
-  };
   if (Original.Text.size() > MaxSmallStatements ||
-      CoreCycles(Original) < LeastSmallGain * CoreCycles(Result.Chosen))
+      coreGain(Context, Original, Result.Chosen) < LeastSmallGain)
     return;
   std::optional<Plan> Small = findSmallPlan(Context, Original, All(SmallSize));
   if (!Small)

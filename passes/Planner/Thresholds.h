@@ -17,6 +17,9 @@ double neededGain(const Plan &P);
 double gainAt(const StepContext &Context, const Plan &Original, const Plan &Chosen,
               const Sizes &Assumed);
 
+/// The same at typical sizes, if no access missed the cache.
+double coreGain(const StepContext &Context, const Plan &Original, const Plan &Chosen);
+
 Threshold findThreshold(const StepContext &Context, const Plan &Original, const Plan &Chosen);
 
 /// Gives \p Result a small version if one pays.
