@@ -2,8 +2,7 @@
 // edges, TileOps.cpp its body, and TilePrefetch.cpp its prefetches.
 //
 // The stream's steady range is where every point of the tile runs. What is left before and after
-// it runs under masks, row by row or in scalar loops.
-// A tile that the domain cuts across runs under masks, or unjammed.
+// it, and a tile that the domain cuts across, runs under masks, row by row or unjammed.
 #ifndef WEFT_CODEGEN_TILEEMITTER_H
 #define WEFT_CODEGEN_TILEEMITTER_H
 
@@ -80,7 +79,7 @@ private:
   void emitStore(const TileOp &Op);
   void emitBlock(const TileOp &Op);
   Values countersOf(unsigned Piece, llvm::Value *StreamValue);
-  /// The lanes in which \p Op is needed in a partial tile; null if that is all of them.
+  /// The lanes in which \p Op is needed under masks; null if that is all of them.
   llvm::Value *edgeMask(const TileOp &Op);
   llvm::Value *bothMasks(llvm::Value *Edge, const TileOp &Op);
   /// The cell at \p Offset of Op's family, or a cell that surely exists where \p Exists is false.
@@ -119,7 +118,7 @@ private:
   llvm::Value *First = nullptr, *Progress = nullptr;
   /// Where to put what the stream loop does not change; null outside that loop.
   llvm::Instruction *Preheader = nullptr;
-  /// The offsets of some point that runs, in a partial tile.
+  /// The offsets of some point that runs, under masks.
   Values ActivePoint;
   std::vector<llvm::Value *> Results, InstanceMasks;
   llvm::DenseMap<const TileOp *, llvm::SmallVector<llvm::Value *>> Columns;

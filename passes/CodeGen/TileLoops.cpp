@@ -39,6 +39,7 @@ void TileEmitter::emitEdge(Value *From, Value *To) {
   for (auto [Index, Limit] : enumerate(std::array{From, To})) {
     if (!Limit)
       continue;
+    // The tile of one row has edges of its own, which need other symbols.
     SymbolId Id = B.extraSymbol(2 * MaxLevels + 2 * KeepsLanes + Index);
     B.bind(Id, Limit);
     for (auto [Old, P] : zip(Text, Rest)) {
@@ -133,9 +134,8 @@ void TileEmitter::emitStream(const RegisterTile &Body, const RegisterTile *Parti
   Value *Whole = B.scale(Windows, B.index(Window));
   for (const Round &R : Rounds)
     Runs = B.CreateAnd(B.CreateICmpSLE(R.Values.Least, R.Values.Most), Runs);
-  // Where a second run does no harm, the last window overlaps the one before it.
-  bool Overlaps = Window > 1 && !Partial && Body.isIdempotent();
-  bool HasTail = !Overlaps && Body.masksItsTail(N, Loops.Core);
+  LastWindow Last = Window > 1 && !Partial ? Body.lastWindow(N, Loops.Core) : LastWindow::Scalar;
+  bool Overlaps = Last == LastWindow::Overlaps, HasTail = Last == LastWindow::Masked;
   Value *Done = HasTail ? Length : Overlaps ? B.CreateSelect(Runs, Length, Whole) : Whole;
   Value *End = B.add(Steady.Least, Done);
   Range Steps{Steady.Least,
@@ -178,7 +178,7 @@ void TileEmitter::run() {
   for (const Round &R : Rounds)
     B.bind(R.Counter, R.Values.Least);
   std::optional<RegisterTile> Body = buildRegisterTile(N, Text), Partial;
-  if (!Body || Body->countScattered(N, Loops.Core) > MaxScattered || !findBounds())
+  if (!Body || Body->isTooScattered(N, Loops.Core) || !findBounds())
     return inRounds([&] { Loops.emitPlain(sequential(Text), Stream, Known, /*IsFinal=*/false); });
   B.HasFailed |= !Rounds.empty() && (isRagged(1) || isRagged(-1));
 

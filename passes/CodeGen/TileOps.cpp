@@ -154,8 +154,8 @@ Value *TileEmitter::addressOf(const TileOp &Op, Point Offset, Value *Exists, boo
   return B.offset(B.offset(Start, B.scale(Progress, Step)), Displacement);
 }
 
-/// A missing row cannot be looked up in a table. And a vector wholly past its array may lie in a
-/// page that is not mapped, where even an empty mask costs hundreds of cycles. Only cells that the
+/// A missing row cannot be looked up in a table. And the missing rows of a partial tile may lie in
+/// a page that is not mapped, where even an empty mask costs hundreds of cycles. Those that the
 /// stream stores keep their places, since loads would wait for an empty store to the same one.
 Value *TileEmitter::rowExists(const TileOp &Op, Value *Edge) {
   const Family &F = Tile->Families[Op.Family];

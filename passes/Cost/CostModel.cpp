@@ -42,7 +42,7 @@ static bool formTriangle(const Piece &P, const Level &A, const Level &B) {
 
 double CostModel::tileCycles(Pieces Text, const Frame &F) const {
   std::optional<RegisterTile> Tile = buildRegisterTile(N, Text);
-  if (!Tile || Tile->countScattered(N, Core) > MaxScattered)
+  if (!Tile || Tile->isTooScattered(N, Core))
     return INFINITY;
   const Piece &P = Text.front();
   TilePrice Price = priceTile(N, *Tile, Core);
@@ -104,10 +104,10 @@ double CostModel::tileCycles(Pieces Text, const Frame &F) const {
   if (Iterations < Width)
     Rest = Iterations;
   double Edges = Rest * Points * Scalar;
-  if (Tile->isIdempotent())
+  if (LastWindow Last = Tile->lastWindow(N, Core); Last == LastWindow::Overlaps)
     Edges = Iterations >= Width ? (Rest > 0) * Price.Body : Edges;
   // The masked end of a row shorter than a vector covers the next rows, whose loads then wait.
-  else if (Tile->masksItsTail(N, Core) && Rest > 0)
+  else if (Last == LastWindow::Masked && Rest > 0)
     Edges = 1.5 * Price.Body + Price.Entry / 2 +
             (Iterations < double(P.Levels.back().VectorWidth)) * Points * MaskedForwarding / 2;
   double Rounds =

@@ -5,6 +5,8 @@ using namespace llvm;
 
 namespace weft {
 
+constexpr size_t MaxScattered = 384;
+
 bool RegisterTile::isIdempotent() const {
   return none_of(Ops, [&](const TileOp &Op) {
     bool Reads =
@@ -52,14 +54,19 @@ unsigned RegisterTile::countRounds(const Piece &P) const {
   return StreamDepth - Depth;
 }
 
-bool RegisterTile::masksItsTail(const Nest &N, const Machine &Core) const {
-  return Core.HasCheapMaskedStores && AreStepsApart && countScattered(N, Core) == 0 &&
-         none_of(Ops, [](const TileOp &Op) {
-           return Op.IsLive && ((Op.Kind == TileOp::Store && Op.IsInvariant) ||
-                                is_contained({TileOp::Shuffle, TileOp::Carried, TileOp::LoadBlock,
-                                              TileOp::StoreBlock},
-                                             Op.Kind));
-         });
+LastWindow RegisterTile::lastWindow(const Nest &N, const Machine &Core) const {
+  if (isIdempotent())
+    return LastWindow::Overlaps;
+  auto CrossesSteps = [](const TileOp &Op) {
+    return Op.IsLive &&
+           ((Op.Kind == TileOp::Store && Op.IsInvariant) ||
+            is_contained({TileOp::Shuffle, TileOp::Carried, TileOp::LoadBlock, TileOp::StoreBlock},
+                         Op.Kind));
+  };
+  return Core.HasCheapMaskedStores && AreStepsApart && none_of(Ops, CrossesSteps) &&
+                 countScattered(N, Core, /*InLoop=*/true) == 0
+             ? LastWindow::Masked
+             : LastWindow::Scalar;
 }
 
 int64_t RegisterTile::spacingOf(const Nest &N, const TileOp &Op, const Machine &Core) const {
@@ -72,16 +79,24 @@ int64_t RegisterTile::spacingOf(const Nest &N, const TileOp &Op, const Machine &
   return Step >= 2 && Step <= std::min<int64_t>(4, Op.Lanes / 2) ? Step : 0;
 }
 
-size_t RegisterTile::countScattered(const Nest &N, const Machine &Core) const {
+size_t RegisterTile::countScattered(const Nest &N, const Machine &Core, bool InLoop) const {
   size_t Count = 0;
-  for (const TileOp &Op : Ops)
-    if (Op.IsLive && !Op.IsInvariant && (Op.Kind == TileOp::Load || Op.Kind == TileOp::Store)) {
-      const Family &F = Families[Op.Family];
-      if (!Op.Memory->isAffine() ||
-          (std::abs(F.Where.distance(N, F.LaneStep).value_or(2)) > 1 && !spacingOf(N, Op, Core)))
-        Count += Op.Lanes;
-    }
+  for (const TileOp &Op : Ops) {
+    bool IsAccess = Op.Kind == TileOp::Load || Op.Kind == TileOp::Store;
+    if (!Op.IsLive ||
+        !(IsAccess ? Op.IsInvariant != InLoop : Op.Kind == TileOp::Carried && !InLoop))
+      continue;
+    const Family &F = Families[Op.Family];
+    if (!Op.Memory->isAffine() ||
+        (std::abs(F.Where.distance(N, F.LaneStep).value_or(2)) > 1 && !spacingOf(N, Op, Core)))
+      Count += Op.Lanes;
+  }
   return Count;
+}
+
+bool RegisterTile::isTooScattered(const Nest &N, const Machine &Core) const {
+  return countScattered(N, Core, /*InLoop=*/true) > MaxScattered ||
+         countScattered(N, Core, /*InLoop=*/false) > MaxScattered;
 }
 
 size_t RegisterTile::countLaneLoads(const Nest &N, const Machine &Core) const {

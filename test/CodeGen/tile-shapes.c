@@ -63,3 +63,14 @@ KERNEL(scattered, "weft-vectorize<loop=i;lanes=256>") {
     for (long j = 0; j < m; j++)
       a[i][j] += b[i][j];
 }
+
+// So do hundreds of sums that would each be loaded and stored alone.
+// CHECK-LABEL: in scattered_sums: {{.*}}vectorized i with 64 lanes
+// IR-LABEL: define internal i1 @scattered_sums.weft
+// IR-NOT: insertelement
+KERNEL(scattered_sums, "weft-unroll-jam<loop=j;factor=4>,weft-vectorize<loop=i;lanes=64>") {
+  for (long i = 0; i < n; i++)
+    for (long j = 0; j < m; j++)
+      for (long k = 0; k < l; k++)
+        c[i][j] += a[k][i] * b[k][j];
+}

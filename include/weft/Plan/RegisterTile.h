@@ -63,7 +63,7 @@ struct TileOp {
   const Access *Memory = nullptr;
   unsigned Family = 0;
   Point Offset{};
-  /// The instances that need it, for the mask of a partial tile; the first made it.
+  /// The instances that need it, for its mask; the first made it.
   llvm::SmallVector<unsigned, 2> Users = {};
   /// It runs once: before the stream loop, or for a store, after it.
   bool IsInvariant = false;
@@ -73,11 +73,16 @@ struct TileOp {
 /// Rows a multiple of this many bytes apart fall into one or two sets of an L1 cache.
 constexpr int64_t ThrashingStride = 2048;
 
-/// LLVM compares all pairs of a loop's pointers, and takes minutes over thousands. Such a tile
-/// would be no faster than plain loops anyway.
-constexpr size_t MaxScattered = 384;
 /// Past this many loads of single lanes, masks cost more code than a partial tile is worth.
 constexpr size_t MaxLaneLoads = 60;
+
+/// How the steps run that whole windows leave at the end of a stream.
+enum class LastWindow : uint8_t {
+  /// As a whole window that overlaps the one before it, where a second run does no harm.
+  Overlaps,
+  Masked,
+  Scalar
+};
 
 struct RegisterTile {
   unsigned StreamDepth = 0;
@@ -97,13 +102,15 @@ struct RegisterTile {
   bool isIdempotent() const;
   /// How many of the loops just outside the stream of \p P leave the accumulators where they are.
   unsigned countRounds(const Piece &P) const;
-  /// Whether a last, short window runs as this body under masks.
-  bool masksItsTail(const Nest &N, const Machine &Core) const;
+  LastWindow lastWindow(const Nest &N, const Machine &Core) const;
   /// The cells from one lane of \p Op to the next, if it moves whole vectors with gaps; otherwise
   /// 0.
   int64_t spacingOf(const Nest &N, const TileOp &Op, const Machine &Core) const;
-  /// The accesses that one pass makes lane by lane, since their cells are far apart.
-  size_t countScattered(const Nest &N, const Machine &Core) const;
+  /// The accesses made lane by lane: by one pass through the body, or before and after the loop.
+  size_t countScattered(const Nest &N, const Machine &Core, bool InLoop) const;
+  /// LLVM compares all pairs of a block's accesses, and takes minutes over a thousand. Such a tile
+  /// would be no faster than plain loops anyway.
+  bool isTooScattered(const Nest &N, const Machine &Core) const;
   /// The cells that it would load one by one under masks, where \p Core has no such load.
   size_t countLaneLoads(const Nest &N, const Machine &Core) const;
   /// The rows of the user's arrays that the stream walks along, each lane's among them.
@@ -128,6 +135,7 @@ inline bool followsStream(const Piece &P, const Level &L) {
 }
 /// Whether partial tiles run under masks; otherwise they run row by row, or else unjammed.
 bool usesMasks(Pieces Text);
+/// With independent lanes, that order is legal wherever the unjammed one is.
 bool canRunRowByRow(Pieces Text);
 /// \p Text with its jammed loops moved back outside the stream, and its lanes left inside.
 std::vector<Piece> rowByRow(Pieces Text);
