@@ -77,7 +77,8 @@ def indirect(k: Kernel) -> None:
         place = k.rng.randrange(len(subscripts))
         size = (N, M, P, N, P, M)[place]
         if k.chance(0.3):
-            subscripts[place] = f"((unsigned){subscripts[place]} * (unsigned){h} % (unsigned){size})"
+            product = f"(unsigned){subscripts[place]} * (unsigned){h}"
+            subscripts[place] = f"({product} % (unsigned){size})"
         else:
             subscripts[place] = k.indices(size)(subscripts[place])
         k.accumulate(c(*subscripts[:2]), k.math.combine(a(*subscripts[2:4]), b(*subscripts[4:])))
