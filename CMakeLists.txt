@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(Weft VERSION 0.1.0 LANGUAGES C CXX)
 
 # Inside another project, the plugin is for that project's compiler.

@@ -129,7 +129,9 @@ add_library(Weft MODULE
 set_target_properties(Weft PROPERTIES
   PREFIX ""
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
-  CXX_STANDARD 20
+  CXX_STANDARD 23
+  CXX_STANDARD_REQUIRED ON
+  CXX_SCAN_FOR_MODULES OFF
   CXX_EXTENSIONS OFF
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
@@ -137,8 +139,8 @@ target_include_directories(Weft PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(Weft SYSTEM PRIVATE ${Polly_INCLUDE_DIRS})
 separate_arguments(llvm_definitions NATIVE_COMMAND ${LLVM_DEFINITIONS})
 target_compile_options(Weft PRIVATE ${llvm_definitions} -Wall -fno-exceptions
-  # libstdc++ 12 uses its own deprecated functions in std::stable_sort.
-  -Wno-deprecated-declarations
+  # GCC reports this falsely in comparisons of std::optional.
+  $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
   $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>
   $<$<BOOL:${WEFT_WERROR}>:-Werror>
   # Most of Weft's time goes to isl, so more than -O1 only slows its own build.
@@ -150,8 +152,9 @@ target_precompile_headers(Weft PRIVATE Precompiled.h)
 target_link_libraries(Weft PRIVATE LLVM)
 if(WEFT_SANITIZE)
   target_compile_options(Weft PRIVATE -fsanitize=address,undefined -fno-sanitize=vptr
-    -fno-sanitize-recover=all -gline-tables-only -UNDEBUG)
-  target_link_options(Weft PRIVATE -fsanitize=address,undefined -shared-libsan)
+    -fno-sanitize-recover=all -g1 -UNDEBUG)
+  target_link_options(Weft PRIVATE -fsanitize=address,undefined
+    $<$<CXX_COMPILER_ID:Clang>:-shared-libsan>)
 else()
   target_link_options(Weft PRIVATE LINKER:-z,defs)
 endif()

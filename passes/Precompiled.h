@@ -16,8 +16,9 @@
 #include "llvm/IR/Module.h"
 #include "llvm/IR/PassManager.h"
 #include "isl/isl-noexceptions.h"
+#include <algorithm>
 #include <deque>
+#include <expected>
 #include <map>
 #include <numeric>
 #include <set>
-#include <variant>

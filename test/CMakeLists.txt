@@ -1,7 +1,9 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 if(WEFT_SANITIZE)
+  set(runtime_GNU libasan.so)
+  set(runtime_Clang libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so)
   execute_process(
-    COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
+    COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=${runtime_${CMAKE_CXX_COMPILER_ID}}
     OUTPUT_VARIABLE WEFT_SANITIZER_RUNTIME OUTPUT_STRIP_TRAILING_WHITESPACE)
 endif()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

@@ -14,6 +14,8 @@ BENCHMARKS = Path(__file__).resolve().parent.parent
 KERNELS = BENCHMARKS / "kernels"
 PROGRAMS = BENCHMARKS / "programs"
 BUILD = BENCHMARKS.parent / "build"
+# The GNU dialects, because in the strict ones GCC fuses no multiply-adds.
+STANDARDS = {".c": "-std=gnu23", ".cpp": "-std=gnu++23"}
 # Removed when the command ends.
 SCRATCH = tempfile.TemporaryDirectory(prefix="weft-benchmark-")
 
@@ -63,7 +65,7 @@ def scratch_folder() -> Path:
 def kernel_command(case: Case, toolchain: Toolchain, march: str) -> list[object]:
     # Fortran compilers fuse multiply-adds as they like, which would defeat the bit comparison.
     language = (["-ffp-contract=off"] if case.kernel.suffix == ".f90"
-                else ["-DKERNEL", f"-I{KERNELS}"])
+                else [STANDARDS[case.source.suffix], "-DKERNEL", f"-I{KERNELS}"])
     return [toolchain.compilers[case.kernel.suffix], "-O3", f"-march={march}", "-fPIC",
             *toolchain.flags, *language, *case.flags, "-c", case.kernel]
 
@@ -84,7 +86,8 @@ def cache_folder(case: Case, command: list[object]) -> Path:
 def link(case: Case, toolchain: Toolchain, folder: Path) -> None:
     """Adds the driver, which plain clang builds whoever built the kernel."""
     loud, clang, driver = not toolchain.is_peer, CLANG[case.source.suffix], folder / "driver.o"
-    if run([clang, "-O2", f"-I{KERNELS}", *case.flags, "-c", case.source, "-o", driver]) is None:
+    if run([clang, "-O2", STANDARDS[case.source.suffix], f"-I{KERNELS}", *case.flags,
+            "-c", case.source, "-o", driver]) is None:
         return
     linker = clang if case.kernel == case.source else toolchain.compilers[".f90"]
     command = [linker, driver, folder / "kernel.o", "-o", folder / "program", "-lm",

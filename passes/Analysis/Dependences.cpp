@@ -108,7 +108,7 @@ ArrayRef<Dependence> Dependences::between(const Statement &From, const Statement
 }
 
 const char *nameOf(DependenceKind Kind) {
-  return std::array{"flow", "anti", "output", "input"}[size_t(Kind)];
+  return std::array{"flow", "anti", "output", "input"}[std::to_underlying(Kind)];
 }
 
 const char *nameOf(DependenceTest Test) {

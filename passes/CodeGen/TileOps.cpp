@@ -356,7 +356,7 @@ void TileEmitter::emitBlock(const TileOp &Op) {
     transpose(B, Block);
   }
   if (IsBackward)
-    std::reverse(Block.begin(), Block.end());
+    std::ranges::reverse(Block);
   if (Op.Kind == TileOp::StoreBlock) {
     transpose(B, Block);
     for (auto [Lane, Row] : enumerate(Block))

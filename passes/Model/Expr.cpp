@@ -71,7 +71,7 @@ const Expr *ExprPool::negation(const Expr *A) { return select(A, truth(A, false)
 
 const Expr *ExprPool::rewrite(const Expr *Root, function_ref<const Expr *(const Expr *)> Replace) {
   DenseMap<const Expr *, const Expr *> Done;
-  auto Visit = [&](auto &Self, const Expr *E) -> const Expr * {
+  auto Visit = [&](this auto &Self, const Expr *E) -> const Expr * {
     if (!E)
       return nullptr;
     if (const Expr *Result = Done.lookup(E))
@@ -80,29 +80,29 @@ const Expr *ExprPool::rewrite(const Expr *Root, function_ref<const Expr *(const 
     if (!Result) {
       Expr Copy = *E;
       for (const Expr *&Operand : Copy.Operands)
-        Operand = Self(Self, Operand);
-      Copy.Guard = Self(Self, Copy.Guard);
+        Operand = Self(Operand);
+      Copy.Guard = Self(Copy.Guard);
       Result = get(std::move(Copy));
     }
     return Done[E] = Result;
   };
-  return Visit(Visit, Root);
+  return Visit(Root);
 }
 
 void forEachNode(ArrayRef<const Expr *> Roots, function_ref<void(const Expr &)> Visit) {
   SmallPtrSet<const Expr *, 32> Seen;
-  auto Walk = [&](auto &Self, const Expr *E) -> void {
+  auto Walk = [&](this auto &Self, const Expr *E) -> void {
     if (!E || !Seen.insert(E).second)
       return;
-    Self(Self, E->Guard);
+    Self(E->Guard);
     if (E->Read)
-      Self(Self, E->Read->Address);
+      Self(E->Read->Address);
     for (const Expr *Operand : E->Operands)
-      Self(Self, Operand);
+      Self(Operand);
     Visit(*E);
   };
   for (const Expr *Root : Roots)
-    Walk(Walk, Root);
+    Walk(Root);
 }
 
 bool areSameExtremum(const Expr *A, const Expr *B) {

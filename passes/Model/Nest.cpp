@@ -51,8 +51,7 @@ int64_t Nest::bytesOf(Type *T) const {
 }
 
 unsigned commonDepth(const Statement &A, const Statement &B) {
-  return std::mismatch(A.Loops.begin(), A.Loops.end(), B.Loops.begin(), B.Loops.end()).first -
-         A.Loops.begin();
+  return std::ranges::mismatch(A.Loops, B.Loops).in1 - A.Loops.begin();
 }
 
 Poly termsOfKind(const Nest &N, const Poly &P, Symbol::KindType Kind) {

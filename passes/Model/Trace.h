@@ -131,7 +131,7 @@ struct TableEntry {
   /// The loads that it may come from.
   llvm::SmallVector<Ref *, 2> Loads;
   /// Those that lie before the nest. The guard checks that their cells have not changed since.
-  llvm::SmallVector<HoistedLoad, 1> Earlier;
+  std::vector<HoistedLoad> Earlier;
 };
 
 struct Trace {

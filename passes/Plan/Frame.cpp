@@ -18,7 +18,7 @@ public:
   /// Returns false, and adds nothing, if the row depends on those before.
   bool add(const Linear &Value, unsigned Depth) {
     Row New;
-    std::copy(Value.Coef.begin(), Value.Coef.end(), New.Counters.begin());
+    std::ranges::copy(Value.Coef, New.Counters.begin());
     New.Loops[Depth] = 1;
     for (unsigned D = 0; D < MaxDepth; ++D)
       if (Pivots[D])

@@ -87,9 +87,8 @@ bool isOneBody(Pieces Text) {
 }
 
 const Piece &deepestOf(Pieces Text) {
-  return *std::max_element(Text.begin(), Text.end(), [](const Piece &A, const Piece &B) {
-    return std::pair(A.Source->depth(), A.Share) < std::pair(B.Source->depth(), B.Share);
-  });
+  return *std::ranges::max_element(
+      Text, {}, [](const Piece &P) { return std::pair(P.Source->depth(), P.Share); });
 }
 
 int64_t widestBytes(const Nest &N, Pieces Text) {

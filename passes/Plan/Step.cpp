@@ -38,7 +38,7 @@ const Syntax Syntaxes[] = {
 
 } // namespace
 
-static const Syntax &syntaxOf(StepKind Kind) { return Syntaxes[static_cast<unsigned>(Kind)]; }
+static const Syntax &syntaxOf(StepKind Kind) { return Syntaxes[std::to_underlying(Kind)]; }
 
 StringRef stepName(StepKind Kind) { return syntaxOf(Kind).Name; }
 

@@ -34,7 +34,7 @@ Choice Search::tryTimeTiles(const Plan &Band, unsigned Depth, const BandFacts &F
                                  : std::max<int64_t>(8, Context.Core.L1Bytes / 4 /
                                                             widestBytes(Context.N, Band.Text));
       Plan Tiled = Band;
-      if ((Count < 3 + HasRows && Height != 32) || !attempt(Tiled, {StepKind::Tile, Names, Shape}))
+      if ((Count < 3U + HasRows && Height != 32) || !attempt(Tiled, {StepKind::Tile, Names, Shape}))
         continue;
       unsigned Inside = Depth + deepestOf(Tiled.Text).depth() - Deepest.depth();
       if (Inside > Depth + 1 &&
@@ -126,7 +126,7 @@ Choice Search::trySinking(const Plan &Band, unsigned Depth, const BandFacts &Fac
   SmallVector<unsigned> Others = to_vector(seq<unsigned>(Depth, Facts.size()));
   erase(Others, Sunk);
   // The loops that a cell is summed over go inside those that pick the cell.
-  std::stable_partition(Others.begin(), Others.end(), [&](unsigned D) {
+  std::ranges::stable_partition(Others, [&](unsigned D) {
     return Facts[D].RunsBackward || !movementAlong(Context.N, Band.Text, D).WriteStays;
   });
   SmallVector<unsigned> First{Sunk}, Last = Others;

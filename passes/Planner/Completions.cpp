@@ -55,7 +55,7 @@ static LoopLists findLoopLists(const Piece &P, const Step &Request) {
   switch (Request.Kind) {
   case StepKind::Interchange:
     for (auto Order = to_vector(Loops.take_back(MaxPermuted));
-         std::next_permutation(Order.begin(), Order.end());)
+         std::ranges::next_permutation(Order).found;)
       Lists.push_back(namesOf(P, Order));
     return Lists;
   case StepKind::Tile:

@@ -22,9 +22,8 @@ static Step numbered(const Plan &P, Step S, const Nest &N) {
     Number(S.Loops.front(), S.At);
     // Neighbours often count with the same variable, so the second loop is sought further on.
     Plan Rest = P;
-    erase_if(Rest.Text, [&, IsPast = false](const Piece &X) mutable {
-      return !std::exchange(IsPast, IsPast || X.Name == S.At);
-    });
+    auto Own = std::ranges::find(Rest.Text, S.At, &Piece::Name);
+    Rest.Text.erase(Rest.Text.begin(), std::ranges::next(Own, 1, Rest.Text.end()));
     if (OrRefusal<const Piece *> Next = findPiece(Rest, N, S.Loops.back(), S.Other))
       S.Other = (*Next)->Name;
     Number(S.Loops.back(), S.Other);
@@ -218,9 +217,9 @@ static MaybeRefusal insertStep(Plan &P, const Step &Request, const StepContext &
     if (MaybeRefusal Reason = forceStep(P, Request, Context); !Reason || After.empty())
       return Reason;
   Plan Trial = Plan::original(Context.N);
-  MaybeRefusal Reason = applyAll(Trial, Before, Context);
-  Reason = Reason ? Reason : forceStep(Trial, Request, Context);
-  Reason = Reason ? Reason : reapply(Trial, After, Context);
+  MaybeRefusal Reason = applyAll(Trial, Before, Context)
+                            .or_else([&] { return forceStep(Trial, Request, Context); })
+                            .or_else([&] { return reapply(Trial, After, Context); });
   if (!Reason)
     P = std::move(Trial);
   return Reason;

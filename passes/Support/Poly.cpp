@@ -97,13 +97,12 @@ Poly Poly::extractMultiples(const Poly &Divisor, unsigned MaxDegree) {
   for (unsigned I = 0; I < Terms.size() && Valid;) {
     const auto &[Symbols, Coefficient] = Terms[I];
     if (Symbols.size() > Lead.size() + MaxDegree || Coefficient % LeadCoefficient != 0 ||
-        !std::includes(Symbols.begin(), Symbols.end(), Lead.begin(), Lead.end())) {
+        !std::ranges::includes(Symbols, Lead)) {
       ++I;
       continue;
     }
     Monomial Rest;
-    std::set_difference(Symbols.begin(), Symbols.end(), Lead.begin(), Lead.end(),
-                        std::back_inserter(Rest));
+    std::ranges::set_difference(Symbols, Lead, std::back_inserter(Rest));
     Poly Part(Rest, Coefficient / LeadCoefficient);
     Quotient = Quotient + Part;
     *this = *this - Part * Divisor;
@@ -125,8 +124,7 @@ Poly Poly::operator*(const Poly &Other) const {
   for (const Term &A : Terms)
     for (const Term &B : Other.Terms) {
       Monomial Symbols;
-      std::merge(A.first.begin(), A.first.end(), B.first.begin(), B.first.end(),
-                 std::back_inserter(Symbols));
+      std::ranges::merge(A.first, B.first, std::back_inserter(Symbols));
       int64_t Product = 0;
       if (MulOverflow(A.second, B.second, Product))
         Result.Valid = false;

@@ -151,7 +151,7 @@ static std::string nameInIR(const Value &V) {
     if (auto *Local = ValueAsMetadata::getIfExists(const_cast<Value *>(&V))) {
       // A value that was passed on to inlined functions has their names too.
       auto Records = Local->getAllDbgVariableRecordUsers();
-      std::stable_partition(Records.begin(), Records.end(), [](const DbgVariableRecord *Record) {
+      std::ranges::stable_partition(Records, [](const DbgVariableRecord *Record) {
         return !Record->getDebugLoc().getInlinedAt();
       });
       for (const DbgVariableRecord *Record : Records)

@@ -141,7 +141,7 @@ static void tryUnskewing(MutableArrayRef<Piece> Text, unsigned Depth, unsigned B
   if (all_of(Links, [&](const Link &L) {
         return isEmpty(pairsAtDistance(Trial, L, Depth, std::nullopt, -1));
       }))
-    std::move(Trial.begin(), Trial.end(), Text.begin());
+    std::ranges::move(Trial, Text.begin());
 }
 
 /// isl may skew one loop by another where nothing needs it, which hides a solver's dense part.

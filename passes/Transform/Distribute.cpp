@@ -21,7 +21,7 @@ void regroup(MutableArrayRef<Piece> Text, unsigned Depth, ArrayRef<std::vector<u
       P.Shared = Position ? sharedDepth(Text.slice(First, Last - First + 1)) : Depth;
     }
   Result.front().Shared = Text.front().Shared;
-  std::move(Result.begin(), Result.end(), Text.begin());
+  std::ranges::move(Result, Text.begin());
 }
 
 void dropSingleIterations(MutableArrayRef<Piece> Text, unsigned Depth) {

@@ -73,7 +73,7 @@ MaybeRefusal applyStep(Plan &P, const Step &S, const StepContext &Context) {
   static constexpr MaybeRefusal (*Functions[])(const Target &) = {
       distribute, fuse,      align,     interchange,   skew,      tile,
       split,      unrollJam, vectorize, scalarReplace, arrayCopy, parallelize};
-  if (MaybeRefusal Reason = Functions[static_cast<unsigned>(S.Kind)](T))
+  if (MaybeRefusal Reason = Functions[std::to_underlying(S.Kind)](T))
     return Reason;
   P.Steps.push_back(S);
   return std::nullopt;

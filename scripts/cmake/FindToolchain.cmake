@@ -1,4 +1,14 @@
-# Finds the LLVM of WEFT_LLVM_VERSION and its Polly, or says what to install.
+# Checks the compiler, and finds the LLVM of WEFT_LLVM_VERSION and its Polly, or says what to install.
+
+# Clang is accepted too, because a project that fetches Weft builds it with its own compiler.
+set(oldest_GNU 16)
+set(oldest_Clang 19)
+if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_CXX_COMPILER_ID}}")
+  message(FATAL_ERROR "Weft needs GCC ${oldest_GNU} or clang ${oldest_Clang}, or newer, but the C++ "
+    "compiler is ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}. Set CXX, and configure a "
+    "fresh build folder.")
+endif()
+
 if(NOT WEFT_LLVM_VERSION MATCHES "^(19|22)$")
   message(FATAL_ERROR "Weft builds against LLVM 22 or 19, but WEFT_LLVM_VERSION is "
     "${WEFT_LLVM_VERSION}.")

@@ -28,8 +28,8 @@ class Language:
     prelude: str
 
 
-C = Language("kernel.c", "program.c", (), PRELUDE)
-CPP = Language("kernel.cpp", "program.cpp", ("--driver-mode=g++", "-std=c++20"),
+C = Language("kernel.c", "program.c", ("-std=gnu23",), PRELUDE)
+CPP = Language("kernel.cpp", "program.cpp", ("--driver-mode=g++", "-std=c++23"),
                PRELUDE + Path(__file__).with_name("containers.h").read_text())
 
 

@@ -3,9 +3,9 @@
 #define WEFT_SUPPORT_REFUSAL_H
 
 #include "llvm/IR/DebugLoc.h"
+#include <expected>
 #include <optional>
 #include <string>
-#include <variant>
 
 namespace weft {
 
@@ -20,18 +20,12 @@ struct Refusal {
 /// Empty on success.
 using MaybeRefusal = std::optional<Refusal>;
 
-template <typename T> class [[nodiscard]] OrRefusal {
-public:
-  OrRefusal(T Value) : State(std::move(Value)) {}
-  OrRefusal(Refusal Reason) : State(std::move(Reason)) {}
+/// Made from a plain Refusal, so that refusing reads the same in every function.
+template <typename T> struct [[nodiscard]] OrRefusal : std::expected<T, Refusal> {
+  OrRefusal(T Value) : OrRefusal::expected(std::move(Value)) {}
+  OrRefusal(Refusal Reason) : OrRefusal::expected(std::unexpect, std::move(Reason)) {}
 
-  explicit operator bool() const { return State.index() == 0; }
-  T &operator*() { return *std::get_if<0>(&State); }
-  T *operator->() { return &**this; }
-  const Refusal &refusal() const { return *std::get_if<1>(&State); }
-
-private:
-  std::variant<T, Refusal> State;
+  const Refusal &refusal() const { return this->error(); }
 };
 
 inline Refusal quotaRefusal() {

@@ -1,5 +1,5 @@
 # A user's project, which gets Weft from an installation or, given WEFT_URL, from git.
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 4.4)
 project(Product C)
 
 if(WEFT_URL)
