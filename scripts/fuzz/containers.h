@@ -46,4 +46,4 @@ template <class T> [[gnu::noinline]] Rows<T> borrow_rows(void *table, long rows,
 }
 
 // Lets a temporary be passed by reference.
-template <class T> T &held(T &&value) { return value; }
+template <class T> T &held(T &&value) { return static_cast<T &>(value); }
