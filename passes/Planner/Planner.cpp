@@ -41,10 +41,7 @@ OrRefusal<Decision> choosePlan(const StepContext &Context, bool MustFuse) {
   Decision Result{{Chosen}, gainOf(Context, Original, Chosen)};
   double Apart =
       MustFuse ? gainOf(Context, Original, Planner.improveChildren(Original, 0).Candidate) : 0;
-  // Memory hides a gain in the core only at sizes that users may not reach.
-  double Needed = neededGain(Chosen);
-  bool Pays = Result.Gain > Needed ||
-              (Result.Gain > LeastGain && coreGain(Context, Original, Chosen) > 2 * Needed);
+  bool Pays = isWorthwhile(Context, Original, Chosen, Result.Gain);
   if (!Context.Opts.Eager && (!Pays || Result.Gain < 1.1 * Apart))
     return NoGain;
 

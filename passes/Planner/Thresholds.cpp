@@ -1,5 +1,6 @@
 #include "Thresholds.h"
 #include "Search.h"
+#include <cmath>
 
 using namespace llvm;
 
@@ -49,7 +50,8 @@ double gainAt(const StepContext &Context, const Plan &Original, const Plan &Chos
   return cyclesAt(Context, Original, Assumed) / cyclesAt(Context, Chosen, Assumed);
 }
 
-double coreGain(const StepContext &Context, const Plan &Original, const Plan &Chosen) {
+/// The gain at typical sizes, if no access missed the cache.
+static double coreGain(const StepContext &Context, const Plan &Original, const Plan &Chosen) {
   CostModel Costs(Context.N, Context.Deps, Context.Core, Context.Opts, typicalSizes(Context.N));
   auto CoreCycles = [&](const Plan &P) {
     double Sum = 0;
@@ -60,29 +62,41 @@ double coreGain(const StepContext &Context, const Plan &Original, const Plan &Ch
   return CoreCycles(Original) / CoreCycles(Chosen);
 }
 
+static bool onlyVectorizes(const Plan &P) {
+  return P.Steps.size() == 1 && P.Steps.front().Kind == StepKind::Vectorize;
+}
+
 /// Every plan costs compile time and code. The traffic that joining sweeps saves is easy to
 /// foresee. Where data decides which cells are touched, or the plan does only what LLVM's
 /// vectorizer might, a small estimated gain is seldom a real one.
-double neededGain(const Plan &P) {
+static double neededGain(const Plan &P) {
   const Statement &Main = *deepestOf(P.Text).Source;
   std::vector<const Access *> Accesses = Main.accesses();
   if (!all_of(Accesses, std::mem_fn(&Access::isAffine)))
     return 3;
   bool IsFold = Main.Reduction &&
                 subscriptStep(*Main.Write, Linear::counter(Main.depth() - 1).Coef) == Point{};
-  if (IsFold || (P.Steps.size() == 1 && P.Steps.front().Kind == StepKind::Vectorize) ||
-      any_of(Accesses, std::mem_fn(&Access::IsConditional)))
+  if (IsFold || onlyVectorizes(P) || any_of(Accesses, std::mem_fn(&Access::IsConditional)))
     return 2;
   bool JoinsSweeps = any_of(
       P.Steps, [](const Step &S) { return S.Kind == StepKind::Fuse || S.Kind == StepKind::Align; });
   return JoinsSweeps ? LeastGain : 1.4;
 }
 
+bool isWorthwhile(const StepContext &Context, const Plan &Original, const Plan &Chosen,
+                  double Gain) {
+  double Needed = neededGain(Chosen);
+  // Memory hides a gain in the core only at sizes that users may not reach.
+  return Gain > Needed || (Gain > LeastGain && !onlyVectorizes(Chosen) &&
+                           coreGain(Context, Original, Chosen) > 2 * Needed);
+}
+
 static double gainAtThreshold(const Plan &P) { return std::max(LeastGain, 0.85 * neededGain(P)); }
 
-/// The shorter the run, the more the overheads that the model leaves out count.
-static bool pays(const Plan &P, double Before, double After) {
-  return Before / After >= gainAtThreshold(P) + 1 / (1 + Before / ShortRunCycles);
+/// The gain less that which is needed. The shorter the run, the more the overheads that the model
+/// leaves out count.
+static double marginOf(const Plan &P, double Before, double After) {
+  return Before / After - gainAtThreshold(P) - 1 / (1 + Before / ShortRunCycles);
 }
 
 /// A bound that problems of about the sizes \p Assumed pass.
@@ -169,17 +183,25 @@ Threshold findThreshold(const StepContext &Context, const Plan &Original, const 
   if (all_of(seq(Main.depth()), [&](unsigned D) { return Main.Source->Extents[D] != 0; }))
     return Result;
   Sizes Typical = typicalSizes(Context.N);
+  double LastMargin = 0;
   for (int Permille = 1000; Permille > 100; Permille -= Permille > 550 ? 60 : 25) {
     Sizes Assumed = Typical;
     for (double &Size : Assumed)
       Size = std::round(std::pow(Size, Permille / 1000.0));
     double Before = cyclesAt(Context, Original, Assumed),
            After = cyclesAt(Context, Chosen, Assumed);
+    double Margin = marginOf(Chosen, Before, After);
+    int64_t Iterations = iterationsAt(Result, Assumed);
+    // One size has up to twice the iterations of the next, so the break-even point is interpolated.
+    if (Margin >= 0 || Permille == 1000)
+      Result.Iterations = Iterations;
+    else if (LastMargin > 0)
+      Result.Iterations = int64_t(std::lerp(double(Result.Iterations), double(Iterations),
+                                            LastMargin / (LastMargin - Margin)));
     // The gain dips where the original's data first fits a cache, and may return further down.
-    if (pays(Chosen, Before, After) || Permille == 1000)
-      Result.Iterations = iterationsAt(Result, Assumed);
-    else if (Before < After || Before < ShortRunCycles)
+    if (Margin < 0 && Permille < 1000 && (Before < After || Before < ShortRunCycles))
       break;
+    LastMargin = Margin;
   }
   // A grid that fits L1 many times over has nothing to gain from tiles in time.
   if (any_of(Chosen.Steps, [](const Step &X) { return X.Kind == StepKind::Align; }) &&

@@ -10,15 +10,14 @@ namespace weft {
 
 /// The cost model is not exact, so a plan must promise this much before it is worth the risk.
 constexpr double LeastGain = 1.2;
-/// The estimated gain, at typical sizes, below which \p P is not worth having.
-double neededGain(const Plan &P);
 
 /// How much faster than \p Original one call of the code for \p Chosen is, guard included.
 double gainAt(const StepContext &Context, const Plan &Original, const Plan &Chosen,
               const Sizes &Assumed);
 
-/// The same at typical sizes, if no access missed the cache.
-double coreGain(const StepContext &Context, const Plan &Original, const Plan &Chosen);
+/// Whether \p Chosen, with its estimated \p Gain at typical sizes, is worth having.
+bool isWorthwhile(const StepContext &Context, const Plan &Original, const Plan &Chosen,
+                  double Gain);
 
 Threshold findThreshold(const StepContext &Context, const Plan &Original, const Plan &Chosen);
 

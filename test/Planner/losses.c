@@ -18,6 +18,17 @@ KERNEL void masked(int n, const int *mask, const double *a, const double *b, dou
           c[i * n + j] += a[i * n + k] * b[j * n + k];
 }
 
+// The channels are few, and vectors along them are all that a plan would bring.
+KERNEL void premultiply(int pixels, int channels, int alpha, float *image) {
+  // REMARK: :[[@LINE+1]]:3: remark: left alone: no plan is expected to be faster
+  for (int p = 0; p < pixels; p++) {
+    float weight = image[p * channels + alpha];
+    for (int c = 0; c < channels; c++)
+      if (c != alpha)
+        image[p * channels + c] *= weight;
+  }
+}
+
 KERNEL void batch(int count, int n, const int *active, const double *a, double *c) {
   for (int b = 0; b < count; b++)
     if (active[b])
