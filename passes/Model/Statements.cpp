@@ -76,7 +76,9 @@ const Expr *StatementBuilder::reach(const TraceEdge &Edge, const TraceBlock *Fro
   bool IsImplied = !Edge.Condition || (Edge.IsAffine && isSubset(Domain, Edge.Domain));
   // A branch cannot read a value back from a store that the branch itself leads to.
   SaveAndRestore Within(Deciding, Edge.From);
-  return N.Exprs.both(reach(Edge.From, From), IsImplied ? nullptr : lower(Edge.Condition));
+  // Earlier conditions first, so that later ones reuse the values that they lowered.
+  const Expr *Before = reach(Edge.From, From);
+  return N.Exprs.both(Before, IsImplied ? nullptr : lower(Edge.Condition));
 }
 
 const Expr *StatementBuilder::reach(const TraceBlock *To, const TraceBlock *From) {
