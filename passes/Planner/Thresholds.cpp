@@ -192,7 +192,7 @@ Threshold findThreshold(const StepContext &Context, const Plan &Original, const 
            After = cyclesAt(Context, Chosen, Assumed);
     double Margin = marginOf(Chosen, Before, After);
     int64_t Iterations = iterationsAt(Result, Assumed);
-    // One size has up to twice the iterations of the next, so the break-even point is interpolated.
+    // One size has up to twice the iterations of the next, so the bound is interpolated.
     if (Margin >= 0 || Permille == 1000)
       Result.Iterations = Iterations;
     else if (LastMargin > 0)
