@@ -52,7 +52,7 @@ bool RouteFinder::isSurelyRead(const Poly &Base, const Poly &Place, Type *Entry,
   isl::set Unread = valuesOf(Domain.intersect_params(N.Context), Place);
   for (const Ref &Other : T.Refs)
     if (Other.Type == Entry && Other.sureBlock().IsExact && IsPlain(Other.Address - Base))
-      Unread = Unread.subtract(valuesOf(Other.sureBlock().Domain, Other.Address - Base));
+      Unread = uncovered(Unread, valuesOf(Other.sureBlock().Domain, Other.Address - Base));
   return isEmpty(Unread);
 }
 

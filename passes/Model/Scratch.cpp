@@ -39,11 +39,11 @@ static bool isCovered(const Nest &N, const Statement &Reader, const Access &Read
     isl::map Pairs =
         withEqualPrefix(Writer.Write->Relation.apply_range(Read.Relation.reverse()), Depth);
     for (int D = int(Depth); D < int(commonDepth(Writer, Reader)); ++D) {
-      Exposed = Exposed.subtract(Pairs.order_lt(isl::dim::in, D, isl::dim::out, D).range());
+      Exposed = uncovered(Exposed, Pairs.order_lt(isl::dim::in, D, isl::dim::out, D).range());
       Pairs = Pairs.equate(isl::dim::in, D, isl::dim::out, D);
     }
     if (&Writer < &Reader)
-      Exposed = Exposed.subtract(Pairs.range());
+      Exposed = uncovered(Exposed, Pairs.range());
   }
   return isEmpty(Exposed);
 }

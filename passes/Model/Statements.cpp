@@ -137,7 +137,7 @@ isl::set StatementBuilder::unsurePart(const Ref &R, bool IsWrite) {
         Sure = Sure.unite(Block.Domain.apply(Other.Relation)).coalesce();
     }
   }
-  return Domain.intersect_params(N.Context).subtract(R.Relation.intersect_range(Sure).domain());
+  return uncovered(Domain.intersect_params(N.Context), R.Relation.intersect_range(Sure).domain());
 }
 
 const Expr *StatementBuilder::read(const Ref &From, const TraceBlock *Block) {

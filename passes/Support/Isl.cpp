@@ -37,6 +37,17 @@ bool isSubset(const isl::set &Part, const isl::set &Whole) {
 
 bool isEqual(const isl::set &A, const isl::set &B) { return isSubset(A, B) && isSubset(B, A); }
 
+isl::set uncovered(const isl::set &Set, const isl::set &Cover) {
+  isl::set Explicit = isl::set::empty(Cover.get_space());
+  Cover.foreach_basic_set([&](const isl::basic_set &Part) {
+    isl::basic_set Wider = isl::manage(isl_basic_set_remove_unknown_divs(Part.copy()));
+    if (isl_basic_set_dim(Wider.get(), isl_dim_div) == isl_basic_set_dim(Part.get(), isl_dim_div))
+      Explicit = Explicit.unite(Part);
+    return isl::stat::ok();
+  });
+  return Set.subtract(Explicit);
+}
+
 unsigned dimensions(const isl::set &Set) {
   return std::max(0, isl_set_dim(Set.get(), isl_dim_set));
 }

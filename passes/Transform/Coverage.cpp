@@ -23,7 +23,7 @@ bool isWrittenFirst(Pieces Text, unsigned Depth, const Dependences &Deps,
         if (const Dependence &D = *L.Source; L.To == Index && D.ToAccess == Read &&
                                              !D.IsReduction && IsMember(*D.FromAccess) &&
                                              isCertainWrite(*D.From, *D.FromAccess))
-          Exposed = Exposed.subtract(L.Pairs.project_out(isl::dim::set, 0, D.From->depth()));
+          Exposed = uncovered(Exposed, L.Pairs.project_out(isl::dim::set, 0, D.From->depth()));
       if (!isEmpty(Exposed))
         return false;
     }

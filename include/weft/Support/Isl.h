@@ -33,6 +33,9 @@ bool isEmpty(const isl::set &Set);
 bool isEmpty(const isl::map &Map);
 bool isSubset(const isl::set &Part, const isl::set &Whole);
 bool isEqual(const isl::set &A, const isl::set &B);
+/// At least the points of \p Set that are not in \p Cover. Parts of \p Cover that only a search for
+/// integers describes are not taken away: isl can spend minutes on one, within its quota.
+isl::set uncovered(const isl::set &Set, const isl::set &Cover);
 
 unsigned dimensions(const isl::set &Set);
 isl::set universe(isl_ctx *Context, unsigned Dimensions);
