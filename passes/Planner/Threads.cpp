@@ -266,8 +266,10 @@ OrRefusal<Decision> addThreads(OrRefusal<Decision> Serial, const StepContext &Co
   if (!Serial) {
     Result.Worthwhile = leastWork(Result.Chosen);
   } else if (Result.Small) {
-    // Dividing the work adds about as much to the entry as the buffers do.
-    Result.Handover.Iterations *= 2;
+    // Dividing the work adds about as much to the entry as the buffers do, which counts only until
+    // the threads pay.
+    int64_t &Least = Result.Handover.Iterations;
+    Least = std::clamp(leastWork(Result.Chosen).Iterations, Least, 2 * Least);
   } else if (Context.Opts.SmallVersions && !hasThreads(Serial->Chosen.Text)) {
     Result.Small = {Serial->Chosen, Serial->Worthwhile};
     Result.Handover = leastWork(Result.Chosen);
