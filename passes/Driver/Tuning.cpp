@@ -129,12 +129,13 @@ OrRefusal<Decision> Tuning::revise(const StepContext &Context, OrRefusal<Decisio
   }
   if (Planned || IsTuned || !IsTrial)
     OptimizationRemarkEmitter(&F).emit([&] {
-      return OptimizationRemarkAnalysis("weft-tuning", IsTuned ? "Tuned" : "Untuned",
+      // Named, because LLVM 19's `<<` on a temporary remark is not valid C++23.
+      OptimizationRemarkAnalysis Remark("weft-tuning", IsTuned ? "Tuned" : "Untuned",
                                         loopLocation(*N.Where.Loops.front()),
-                                        N.Where.Loops.front()->getHeader())
-             << "nest " << ore::NV("Nest", Fingerprint) << " of " << F.getName()
-             << (IsTuned ? " has the tuned plan " : " has the planner's plan ")
-             << ore::NV("Plan", Planned ? toText(Planned->Chosen.Steps) : "off");
+                                        N.Where.Loops.front()->getHeader());
+      return Remark << "nest " << ore::NV("Nest", Fingerprint) << " of " << F.getName()
+                    << (IsTuned ? " has the tuned plan " : " has the planner's plan ")
+                    << ore::NV("Plan", Planned ? toText(Planned->Chosen.Steps) : "off");
     });
   return Planned;
 }

@@ -102,8 +102,9 @@ void Remarks::interleaved(const Loop &L, ArrayRef<int64_t> Selector, StringRef S
   std::string Plan = planText({Step{StepKind::Interleave}}, Selector);
   if (EmitsRemarks)
     Emitter.emit([&] {
-      return OptimizationRemark(PassName, "Transformed", loopLocation(L), L.getHeader())
-             << Summary << ore::setExtraArgs() << ore::NV("Plan", Plan);
+      // Named, because LLVM 19's `<<` on a temporary remark is not valid C++23.
+      OptimizationRemark Remark(PassName, "Transformed", loopLocation(L), L.getHeader());
+      return Remark << Summary << ore::setExtraArgs() << ore::NV("Plan", Plan);
     });
   if (Format == PlanFormat::None)
     return;
