@@ -316,9 +316,11 @@ const Expr *Integers::hoist(LoadInst &Load) {
       {.Kind = Expr::Hoisted, .Type = Load.getType(), .Source = &Load, .Formula = Address.Value});
   HoistedAs[&Load] = Result;
   auto Earlier = EarlierLoads.find({Address.Value, Load.getType()});
+  // Looking through a merge before the nest also finds loads that only one of its paths makes.
+  bool IsAvailable =
+      Earlier != EarlierLoads.end() && Dominators.dominates(Earlier->second->Source, &Load);
   const Expr *StandIn =
-      StandIns.try_emplace(Result, Earlier == EarlierLoads.end() ? nullptr : Earlier->second)
-          .first->second;
+      StandIns.try_emplace(Result, IsAvailable ? Earlier->second : nullptr).first->second;
   return StandIn ? StandIn : Result;
 }
 
