@@ -90,7 +90,8 @@ class Configuration:
                     f"-ffp-contract={rng.choice(('on', 'on', 'off'))}",
                     "-Wno-everything", *tools.cflags]
         # LLVM's fast instruction selector widens some scalar loads of optimized IR to 16 bytes.
-        self._cc += ["-mllvm", "-fast-isel=0"] * (self._steps and self._level != "-O0")
+        if self._level != "-O0" and (self._steps or not self.is_optimized):
+            self._cc += ["-mllvm", "-fast-isel=0"]
         small_caches, wide = rng.random() < 0.5, rng.random() < 0.1
         self._weft = ["-weft-verify", "-weft-count=weft_runs"]
         if self.mode != "planner":
